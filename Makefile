@@ -83,4 +83,4 @@ $(BIN)/uv:
 	$(INSTALL) -r requirements.txt -r $<
 	touch $@
 
--include book/assignments/course.mk
+-include book/*/*.mk tests/*/*.mk
