@@ -2,6 +2,7 @@
 
 import base64
 import io
+from html import escape
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -11,26 +12,38 @@ BLUE, RED, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, GREY, INK = "#E69F00", "#56B4E9", "#767676", "#222222"
 COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, SKY]
 DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))]
+WIDTH = 4.8  # inches: shrunk to a phone's 350 pixels, 10-point letters are still 10 pixels high
+PIXELS_PER_INCH = 110  # on a screen with room, so that letters are about the size of the text
 
 
 class Picture(Figure):
-    """A matplotlib figure that shows itself in a notebook, with its alt text."""
+    """A matplotlib figure that shows itself in a notebook, with its alt text and caption."""
 
     alt = ""
+    caption = ""
+    source = ""  # the full name of the function of this package that drew it, if one did
 
     def png(self) -> str:
         """The picture as a base64 PNG, at twice its displayed resolution."""
         buffer = io.BytesIO()
-        self.savefig(buffer, format="png", dpi=200)
+        self.savefig(buffer, format="png", dpi=2 * PIXELS_PER_INCH)
         return base64.b64encode(buffer.getvalue()).decode("ascii")
+
+    def metadata(self) -> dict[str, dict[str, str | int]]:
+        """What a notebook stores beside the PNG."""
+        words = {"alt": self.alt, "caption": self.caption, "source": self.source}
+        return {"image/png": {**words, "width": round(PIXELS_PER_INCH * self.get_figwidth())}}
 
     def _ipython_display_(self) -> None:
         # This hook outranks the formatter that pyplot registers, which would drop the alt text.
         from IPython.display import display
 
-        details = {"alt": self.alt, "width": round(100 * self.get_figwidth())}
         data = {"image/png": self.png(), "text/plain": self.alt}
-        display(data, metadata={"image/png": details}, raw=True)
+        display(data, metadata=self.metadata(), raw=True)
+        if self.caption:  # Jupyter ignores a caption in the metadata. The book drops this copy.
+            html = f'<p class="llp-plain-caption"><small>{escape(self.caption)}</small></p>'
+            copy = {"text/html": html, "text/plain": self.caption}
+            display(copy, metadata={"plain_caption": True}, raw=True)
 
 
 def canvas(
@@ -39,6 +52,7 @@ def canvas(
     columns: int = 1,
     *,
     size: tuple[float, float] | None = None,
+    caption: str = "",
     **grid: Any,
 ) -> tuple[Picture, Any]:
     """A figure and its axes in the book's style, as from ``pyplot.subplots``.
@@ -48,15 +62,20 @@ def canvas(
     alt : str
         What the picture shows, for a reader who cannot see it.
     rows, columns : int
-        The grid of axes.
+        The grid of axes. One row of panels is stacked to fit a phone, unless ``size`` is given.
     size : (width, height), optional
-        In inches. The default fits the book's page.
+        In inches. Up to the default width, 4.8, lettering is legible on a phone.
+    caption : str
+        What is drawn, in plain text. It is shown under the picture.
     **grid
         Passed to ``Figure.subplots``, such as ``sharey=True``.
     """
-    size = size or (6.2 if columns == 1 else 7.6, 0.6 + 3.0 * rows)
-    figure = Picture(figsize=size, layout="constrained", facecolor="white")
+    if size is None and rows == 1 and set(grid) <= {"sharex", "sharey"}:
+        rows = columns
+        columns = 1
+    figure = Picture(size or (WIDTH, 1.1 + 2.3 * rows), layout="constrained", facecolor="white")
     figure.alt = alt
+    figure.caption = caption
     axes = figure.subplots(rows, columns, **grid)
     for ax in figure.axes:
         ax.set_prop_cycle(color=COLOURS, linestyle=DASHES)
