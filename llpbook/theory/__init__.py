@@ -9,6 +9,7 @@ from llpbook.theory._independent import (
     mixture_purity,
 )
 from llpbook.theory._kappa import kappa_error_bound, kappa_match_probability, kappa_worst_case
+from llpbook.theory._labels import certified_error, realizable_error_bound
 from llpbook.theory._moments import ErrorEstimate, estimate_instance_error
 from llpbook.theory._population import mean_size_failure, population_sample_size
 from llpbook.theory._privacy import (
@@ -32,6 +33,7 @@ __all__ = [
     "ErrorEstimate",
     "ErrorRange",
     "PurityGuarantee",
+    "certified_error",
     "count_noise_scale",
     "deviation_bound",
     "estimate_instance_error",
@@ -52,6 +54,7 @@ __all__ = [
     "privacy_loss",
     "pure_bag_error",
     "purity_guarantee",
+    "realizable_error_bound",
     "release_counts",
     "sample_complexity",
     "whole_bag_failure",

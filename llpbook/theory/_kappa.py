@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import optimize, special
 
 from llpbook import _checks
 from llpbook._checks import Number
@@ -122,7 +123,9 @@ def kappa_worst_case(n: int, p: Number, epsilon: Number, delta: Number) -> int:
     return max(last(range(0, n + 1, 2)), last(range(1, n + 1, 2)))
 
 
-def kappa_error_bound(n: int, p: ArrayLike | Number, epsilon: Number, delta: Number) -> float:
+def kappa_error_bound(
+    n: int, p: ArrayLike | Number, epsilon: Number, delta: Number, method: str = "gaussian"
+) -> float:
     """A bound on the errors of any classifier that matches with probability at least 1 − δ.
 
     It is (π/8)·(2⌊εt⌋ + 1)² / (v·[1 − δ − P(N > t)]²) at the best t, where N is the size of a bag
@@ -139,12 +142,19 @@ def kappa_error_bound(n: int, p: ArrayLike | Number, epsilon: Number, delta: Num
         The tolerance.
     delta : number in (0, 1)
         The share of bags that may miss it.
+    method : {"gaussian", "bessel"}
+        ``"gaussian"`` is the formula above, from P(S = j) ≤ √(π/(8V)). ``"bessel"`` solves the
+        sharper P(S = j) ≤ exp(−V)·I₀(V) for V instead.
 
     Examples
     --------
     >>> round(kappa_error_bound(10**6, 1e-4, epsilon=0.05, delta=0.05))
     559291
+    >>> round(kappa_error_bound(10**6, 1e-4, epsilon=0.05, delta=0.05, method="bessel"))
+    229215
     """
+    if method not in ("gaussian", "bessel"):
+        _checks.refuse("method", method, "'gaussian' or 'bessel'")
     n = _checks.whole("n", n, high=_MOST)
     chances = _chances(n, p)
     top, bottom = _checks.probability("epsilon", epsilon).as_integer_ratio()
@@ -155,4 +165,8 @@ def kappa_error_bound(n: int, p: ArrayLike | Number, epsilon: Number, delta: Num
     t, chance_t = _drawn(chances, 0, n)
     gaps = np.array([2 * (size * top // bottom) + 1 for size in t.tolist()])
     bracket = chance_t.cumsum() - allowed
-    return math.pi / 8 * float((gaps / bracket.clip(1e-100)).min()) ** 2 / v
+    peak = min(float((bracket.clip(1e-100) / gaps).max()), 1.0)
+    variance = math.pi / 8 / peak**2
+    if method == "bessel":
+        variance = optimize.brentq(lambda V: special.i0e(V) - peak, 0, variance)
+    return variance / v

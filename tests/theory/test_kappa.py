@@ -110,6 +110,21 @@ def test_the_bound_is_the_least_over_t():
 
 
 @pytest.mark.parametrize(
+    ("n", "p", "epsilon", "delta"),
+    [(5000, 0.02, 0.05, 0.05), (40, 0.3, 0, 0.1), (9, 0.5, 0.2, 0.6)],
+)
+def test_the_bessel_bound_is_where_the_integral_just_allows_a_match(n, p, epsilon, delta):
+    bound = theory.kappa_error_bound(n, p, epsilon, delta, method="bessel")
+    angles = np.linspace(-np.pi, np.pi, 2000, endpoint=False)
+    peak = np.exp(-bound * p * (1 - p) * (1 - np.cos(angles))).mean()
+    t = np.arange(n + 1)
+    match = stats.binom.sf(t, n, p) + (2 * np.floor(epsilon * t + 1e-9) + 1) * peak
+    assert match.min() == pytest.approx(1 - delta, rel=1e-9)
+    assert theory.kappa_worst_case(n, p, epsilon, delta) <= bound
+    assert bound < theory.kappa_error_bound(n, p, epsilon, delta)
+
+
+@pytest.mark.parametrize(
     ("function", "given", "name"),
     [
         (theory.kappa_match_probability, (0, 0.1, 0, 0, 0.1), "n"),
@@ -122,6 +137,7 @@ def test_the_bound_is_the_least_over_t():
         (theory.kappa_worst_case, (10, 0.1, 0.1, 1e-12), "delta"),
         (theory.kappa_worst_case, (2, [0.1, 0.1], 0.1, 0.1), "p"),
         (theory.kappa_error_bound, (10, 0.1, 0.1, 1), "delta"),
+        (theory.kappa_error_bound, (10, 0.1, 0.1, 0.1, "best"), "method"),
     ],
 )
 def test_bad_input_is_named(function, given, name):

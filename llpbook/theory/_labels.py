@@ -1,0 +1,58 @@
+"""From bags to labels: two bounds that go from training proportions to an instance error."""
+
+import math
+
+from numpy.typing import ArrayLike
+
+from llpbook import _checks
+from llpbook._checks import Number
+from llpbook.theory._bounds import deviation_bound
+from llpbook.theory._purity import instance_error_range
+
+
+def realizable_error_bound(vc_dim: int, bag_size: int, n_bags: int, delta: Number) -> float:
+    """A bound on the instance error of every classifier that matches all its training bags exactly.
+
+    The instances are iid. With probability at least 1 − δ, each such classifier misses a new bag's
+    proportion with probability at most γ = (2/m)·(d·log₂(2erm/d) + log₂(2/δ)). A bag that holds a
+    mistake is missed at least half the time, so β ≤ 1 − (1 − 2γ)^(1/r), which is about 2γ/r.
+
+    The arguments are those of ``deviation_bound``. The answer is 1, which says nothing, when
+    γ ≥ 1/2 or m < d. Li, Chen, Javanmard and Mirrokni (COLT 2024, Theorem 1) prove a rate of this
+    kind.
+
+    >>> round(realizable_error_bound(124, bag_size=100, n_bags=10_000, delta=0.05), 4)
+    0.0145
+    """
+    d = _checks.whole("vc_dim", vc_dim)
+    r = _checks.whole("bag_size", bag_size)
+    m = _checks.whole("n_bags", n_bags)
+    failure = _checks.probability("delta", delta, "(0, 1)")
+    if m < d:
+        return 1.0
+    gamma = 2 / m * (d * math.log2(2 * math.e * r * m / d) + math.log2(2 / failure))
+    if gamma >= 1 / 2:
+        return 1.0
+    return -math.expm1(math.log1p(-2 * gamma) / r)
+
+
+def certified_error(predicted: ArrayLike, observed: ArrayLike, vc_dim: int, delta: Number) -> float:
+    """A bound on a classifier's instance error, from the proportions of its m training bags alone.
+
+    The bags are iid, and nothing is assumed inside them. With probability at least 1 − δ, every
+    classifier in a class of VC dimension d has
+
+        β ≤ mean of min(p + q, 2 − p − q) + √(2d·ln(em/d)/m) + √(ln(1/δ)/(2m)),
+
+    where q is a bag's ``predicted`` proportion, from 0/1 labels, and p is its ``observed`` one.
+    β is the mean over bags of a bag's error rate, so a large bag counts no more than a small one.
+    The answer is capped at 1, which says nothing, and is 1 when m < d.
+
+    >>> proportions = [0.02, 0.98] * 5000
+    >>> round(certified_error(proportions, proportions, vc_dim=3, delta=0.05), 3)
+    0.126
+    """
+    worst_errors = instance_error_range(predicted, observed).bag_high
+    any_size = 1  # the Rademacher bound is free of the bag size
+    deviation = deviation_bound(vc_dim, any_size, len(worst_errors), delta, "rademacher")
+    return min(float(worst_errors.mean()) + deviation, 1.0)
