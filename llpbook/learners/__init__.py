@@ -6,6 +6,7 @@ row i's bag. A fitted model has ``coef_`` and ``intercept_``, and predicts 0 or 
 
 from llpbook.learners._base import ProportionWarning
 from llpbook.learners._logistic import ProportionLogistic
+from llpbook.learners._matching import match_proportions
 from llpbook.learners._means import InvCal, MeanMap
 from llpbook.learners._proportions import bag_error, bag_scorer
 from llpbook.learners._svm import ProportionSVM
@@ -18,4 +19,5 @@ __all__ = [
     "ProportionWarning",
     "bag_error",
     "bag_scorer",
+    "match_proportions",
 ]

@@ -58,16 +58,21 @@ class LinearLearner(ClassifierMixin, BaseEstimator):
         bags : sequence of hashables, optional
             The bag of each row, in any order. Without it each row is its own bag, and y is 0/1.
         """
+        return self._fit(X, y, bags, None)
+
+    def _fit(self, X: Any, y: ArrayLike, bags: Any, sample_weight: ArrayLike | None) -> Self:
         self._check_parameters()
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None")
         given, X = X, validate_data(self, X, accept_sparse="csr", dtype=np.float64)
-        known = Proportions.read(column_or_1d(y, warn=True), bags)
+        known = Proportions.read(column_or_1d(y, warn=True), bags, sample_weight)
         _checks.same_length(X=range(X.shape[0]), y=known.ids)
-        if known.shares.max() == 0 or known.shares.min() == 1:
+        if not (counted := known.sample_weight > 0).all():
+            X, known = X[counted], known.select(counted)
+        if known.proportions.max() == 0 or known.proportions.min() == 1:
             _checks.refuse("y", f"one class, all {known.prior:.0f}", "a sign of both classes")
         if known.pure:  # Every label is known, so every row can be a bag.
-            known = Proportions.read(known.shares[known.ids], None)
+            known = Proportions.read(known.proportions[known.ids], None, known.sample_weight)
         design, centre = _design(X)
         if (largest := max(design.max(), -design.min())) > 1e30:
             _checks.refuse("the entries of X", largest, "at most 1e30 in size")
@@ -77,9 +82,9 @@ class LinearLearner(ClassifierMixin, BaseEstimator):
         if not converged:
             advice = "Scale the columns, lower C or, if it has one, raise max_iter"
             message = f"{type(self).__name__} did not converge. {advice}."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
         if doubt := self._doubt(known, X @ self.coef_[0] + self.intercept_ > self._cut):
-            warnings.warn(doubt, ProportionWarning, stacklevel=2)
+            warnings.warn(doubt, ProportionWarning, stacklevel=3)
         return self
 
     def _check_parameters(self) -> None:
@@ -91,7 +96,7 @@ class LinearLearner(ClassifierMixin, BaseEstimator):
 
     def _doubt(self, known: Proportions, labels: NDArray[np.bool_]) -> str:
         doubts = []
-        if np.ptp(known.shares) < 1e-9:
+        if np.ptp(known.proportions) < 1e-9:
             cause = (
                 "There is only one bag" if len(known.sizes) == 1 else "All proportions are equal"
             )

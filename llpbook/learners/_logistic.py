@@ -1,13 +1,16 @@
 """Logistic regression on proportions, which sets its own penalty and threshold."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.optimize import brentq
 from scipy.special import expit, logit, rel_entr
 
 from llpbook import _checks
+from llpbook._averaging import bag_means
 from llpbook.learners import _prior
 from llpbook.learners._base import LogisticLearner
 from llpbook.learners._means import fit_mean_map, stretched_proportions
@@ -35,7 +38,7 @@ class _Posterior:
 
     def _loss(self, scores: Vector) -> tuple[float, Vector, Vector]:
         """The size-weighted cross-entropy above its least value, with row and bag probabilities."""
-        chances, p = expit(scores), self.known.shares
+        chances, p = expit(scores), self.known.proportions
         q = np.clip(self.known.means(chances), 1e-14, 1 - 1e-14)
         return self.known.sizes @ (rel_entr(p, q) + rel_entr(1 - p, 1 - q)), chances, q
 
@@ -43,14 +46,16 @@ class _Posterior:
         """Take one step downhill. True if there was next to nothing left to gain."""
         known, ridge = self.known, alpha * self.penalty
         loss, chances, q = self._loss(self.scores)
-        self._slopes = known.means(self.design, chances * (1 - chances) + 1e-14)
+        slopes = chances * (1 - chances) + 1e-14
+        means = bag_means(self.design, known.ids, known.sample_weight * slopes)
+        self._slopes = sparse.diags_array(known.means(slopes)) @ means
         self._trust = known.sizes / (q * (1 - q))
         if len(self.weights) > WIDE:
             self.inverse = solve_wide(self._slopes, self._trust, ridge.diagonal(), 1e-3)
         else:
             self._information = gram(self._slopes, self._trust)
             self.inverse = lambda vector: solve(self._information + ridge, vector)
-        gradient = self._slopes.T @ (self._trust * (q - known.shares)) + ridge @ self.weights
+        gradient = self._slopes.T @ (self._trust * (q - known.proportions)) + ridge @ self.weights
         newton = -self.inverse(gradient)
         # Where no weights can match the bags, these steps zigzag. Conjugate ones do not.
         step, (last_step, last_newton, last_descent) = newton, self._last
@@ -108,7 +113,8 @@ def _tempered(scores: Vector, known: Proportions) -> tuple[float, float]:
     If bags differ in their labels more than the columns explain, matching the proportions inflates
     the weights. MeanMap on the score alone is right in just that case, and too bold in others.
     """
-    if (expit(scores) - stretched_proportions(known)) @ (scores - scores.mean()) <= 0:
+    centred = known.sample_weight * (scores - np.average(scores, weights=known.sample_weight))
+    if (expit(scores) - stretched_proportions(known)) @ centred <= 0:
         return 1, 0
     (slope, offset), _ = fit_mean_map(np.column_stack([scores, np.ones(len(scores))]), known, 100)
     return (1, 0) if slope >= 1 else (slope, offset) if slope > 0 else (0, logit(known.prior))
@@ -119,7 +125,7 @@ def _safe_cut(posterior: _Posterior, alpha: float, scores: Vector, slope: float)
     minority = 1 if posterior.known.prior <= 0.5 else -1
     chances = expit(minority * scores)
     for cut in _CUTS if posterior.beats_chance(alpha) else ():
-        flagged = minority * scores > cut
+        flagged = posterior.known.sample_weight * (minority * scores > cut)
         gain = flagged @ (2 * chances - 1)
         sensitivity = posterior.design.T @ (2 * slope * flagged * chances * (1 - chances))
         if gain > 0 and gain**2 > _THREE_TO_ONE**2 * (sensitivity @ posterior.inverse(sensitivity)):
@@ -166,6 +172,12 @@ class ProportionLogistic(LogisticLearner):
     ) -> None:
         self.alpha, self.threshold, self.max_iter = alpha, threshold, max_iter
 
+    def fit(
+        self, X: Any, y: ArrayLike, bags: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the proportions. A whole-number sample weight equals repeating the row."""
+        return self._fit(X, y, bags, sample_weight)
+
     def _check_parameters(self) -> None:
         try:
             if self.alpha != "auto":
@@ -177,7 +189,7 @@ class ProportionLogistic(LogisticLearner):
         _checks.whole("max_iter", self.max_iter)
 
     def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
-        scales, searching = _prior.rescale(design), self.alpha == "auto"
+        scales, searching = _prior.rescale(design, known.sample_weight), self.alpha == "auto"
         posterior = _Posterior(design, known)
         alpha = _SPREAD**-2 if searching else float(self.alpha)
         for self.n_iter_ in range(1, int(self.max_iter) + 1):  # noqa: B020

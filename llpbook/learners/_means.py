@@ -16,8 +16,9 @@ def stretched_proportions(known: Proportions) -> Vector:
 
     Each is its bag's proportion, stretched away from the prior, and may lie outside [0, 1].
     """
-    prior, excess = known.prior, (known.shares - known.prior)[known.ids]
-    stretch = prior * (1 - prior) / np.mean(excess**2) if np.ptp(excess) > 1e-9 else 0
+    prior, excess = known.prior, (known.proportions - known.prior)[known.ids]
+    variance = np.average(excess**2, weights=known.sample_weight)
+    stretch = prior * (1 - prior) / variance if np.ptp(excess) > 1e-9 else 0
     return prior + stretch * excess
 
 
@@ -28,7 +29,8 @@ def fit_mean_map(design: Any, known: Proportions, C: float) -> tuple[Vector, boo
     def derivatives(scores: Vector) -> tuple[Vector, Vector]:
         chances = expit(scores)
         curvature = chances * (1 - chances)
-        return chances - targets, curvature * (curvature > 1e-9)
+        weights = known.sample_weight
+        return weights * (chances - targets), weights * curvature * (curvature > 1e-9)
 
     solver = Newton(design)
     converged = solver.minimise(derivatives, C)
@@ -67,11 +69,11 @@ class InvCal(LinearLearner):
         count, edge = len(known.sizes), 1 / max(len(known.ids), 2)
         if known.pure:
             # For large N the tubes of pure bags would all hold the score 0, and teach nothing.
-            rows, signs, goals = np.arange(count), 2 * known.shares - 1, np.ones(count)
+            rows, signs, goals = np.arange(count), 2 * known.proportions - 1, np.ones(count)
         else:
             # Leaving a tube upwards is one hinge, and leaving it downwards is another.
             rows, signs = np.tile(np.arange(count), 2), np.repeat([1.0, -1.0], count)
-            p = np.clip(known.shares, edge, 1 - edge)[rows]
+            p = np.clip(known.proportions, edge, 1 - edge)[rows]
             goals = signs * logit(p) - float(self.epsilon) / (p * (1 - p))
         solver = Newton(known.means(design)[rows])
         for rounding in (1, 0.1, 0.01, 0.001):

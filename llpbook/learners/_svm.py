@@ -40,7 +40,7 @@ def best_labels(gains: Vector, known: Proportions, prices: Vector) -> NDArray[np
     price = prices[known.ids]
     labels = gains > price
     unsure = np.flatnonzero(np.abs(gains) <= price)
-    missing = known.shares * known.sizes - np.bincount(known.ids, labels)
+    missing = known.proportions * known.sizes - np.bincount(known.ids, labels)
     unsure = unsure[_order(known.ids[unsure], gains[unsure])]
     ids = known.ids[unsure]
     counts = np.bincount(ids, minlength=len(prices))
@@ -146,7 +146,7 @@ class ProportionSVM(LinearLearner):
 
     def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
         if known.pure:
-            runs = [self._descend(Newton(design), known, 2 * known.shares[known.ids] - 1)]
+            runs = [self._descend(Newton(design), known, 2 * known.proportions[known.ids] - 1)]
         else:
             starts = self._starts(design, known, X)
             runs = [self._descend(Newton(design), known, start) for start in starts]
@@ -184,13 +184,15 @@ class ProportionSVM(LinearLearner):
             costs = C * rounded_hinge(1 + scores, rounding)
             gains = costs - C * rounded_hinge(1 - scores, rounding)
             labels = (
-                known.shares[known.ids] == 1 if known.pure else best_labels(gains, known, prices)
+                known.proportions[known.ids] == 1
+                if known.pure
+                else best_labels(gains, known, prices)
             )
             return labels, costs, gains
 
         def mismatch(labels: NDArray[np.bool_]) -> float:
             counts = np.bincount(known.ids, labels)
-            return float(prices @ np.abs(counts - known.shares * known.sizes))
+            return float(prices @ np.abs(counts - known.proportions * known.sizes))
 
         better = label_step(scores, stages[0])[0]
         for C in stages:

@@ -27,12 +27,12 @@ CANNOT_APPLY = {
 }
 
 
-def read_renumbered(y, bags, read=Proportions.read):
+def read_renumbered(y, bags, sample_weight=None, read=Proportions.read):
     """Some checks number their two classes from 1, 2 or 3. Take those for 0 and 1."""
     values = set(np.ravel(y).tolist())
     if values in ({1, 2}, {2, 3}, {3, 4}):
         y = np.asarray(y) - min(values)
-    return read(y, bags)
+    return read(y, bags, sample_weight)
 
 
 def failed_checks(learner):
@@ -52,6 +52,9 @@ def test_the_checks_that_need_renumbering_are_those_that_the_book_lists(learner)
     if not sklearn.__version__.startswith("1.9."):
         pytest.skip("the book lists them for scikit-learn 1.9")
     listed = {"check_estimators_dtypes", "check_classifier_data_not_an_array"}
+    if learner is ProportionLogistic:
+        kinds = ["pandas_series", "not_overwritten", "shape", "not_an_array"]
+        listed |= {f"check_sample_weights_{kind}" for kind in kinds}
     assert failed_checks(learner) == {*CANNOT_APPLY, *listed, "check_fit2d_1feature"}
 
 

@@ -80,3 +80,13 @@ def test_on_the_census_it_learns_where_it_can_and_says_where_it_cannot():
         assert fit(X, labels, people[column]).score(adult.X[test], adult.y[test]) > 0.8
     with pytest.warns(ProportionWarning, match="every training row the label 0"):
         assert fit(X, labels, people["sex"]).threshold_ == 1
+
+
+@pytest.mark.parametrize("n_bags", [4, 120])
+def test_a_whole_weight_equals_repeating_the_row(data, n_bags):
+    counts, ids = np.random.default_rng(0).integers(4, size=1000), data.ids % n_bags
+    y = (np.bincount(ids, data.labels) / np.bincount(ids))[ids]
+    counts[ids == 1] = 0
+    weighted = ProportionLogistic().fit(data.X, y, ids, sample_weight=counts)
+    repeated = ProportionLogistic().fit(*(np.repeat(a, counts, axis=0) for a in (data.X, y, ids)))
+    assert weighted.predict_proba(data.X) == pytest.approx(repeated.predict_proba(data.X))

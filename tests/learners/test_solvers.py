@@ -39,7 +39,7 @@ def test_the_label_step_is_the_best_of_all_labellings(ties):
             gains, prices = gains.round(), prices.round()
         labellings = np.vstack([best_labels(gains, known, prices), every])
         counts = labellings @ np.eye(len(prices))[known.ids]
-        values = labellings @ gains - np.abs(counts - known.shares * known.sizes) @ prices
+        values = labellings @ gains - np.abs(counts - known.proportions * known.sizes) @ prices
         assert values[0] == pytest.approx(values.max(), abs=1e-9)
 
 
