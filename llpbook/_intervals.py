@@ -1,17 +1,28 @@
 """Rigorous comparison of constants such as exp(-2) and 1/2, by interval arithmetic."""
 
 import math
-from typing import Any
+from fractions import Fraction
+from typing import TypeAlias
 
 import sympy as sp
-from mpmath.ctx_iv import MPIntervalContext
+from mpmath.ctx_iv import MPIntervalContext, ivmpf
+
+Exact: TypeAlias = sp.Expr | Fraction | int
 
 _iv = MPIntervalContext()
-_iv.dps = 60
+_iv.dps = 60  # Decimal digits: far past a float's 16, and still quick.
+_OPERATIONS = {
+    sp.Add: lambda *terms: sum(terms),
+    sp.Mul: lambda *factors: math.prod(factors),
+    sp.Pow: lambda base, power: _iv.exp(power * _iv.ln(base)),
+    sp.exp: _iv.exp,
+    sp.log: _iv.ln,
+    sp.Abs: abs,
+}
 
 
-def enclose(constant: Any) -> Any:
-    """An interval sure to hold a sympy constant made of fractions, e, π, +, ×, powers and ln."""
+def enclose(constant: Exact) -> ivmpf:
+    """An interval [a, b] sure to hold a constant made of fractions, e, π, +, ×, powers and ln."""
     x = sp.sympify(constant, strict=True)
     if x.is_Rational:
         return _iv.mpf(x.p) / x.q
@@ -19,19 +30,11 @@ def enclose(constant: Any) -> Any:
         return +(_iv.e if x == sp.E else _iv.pi)
     if x.is_Pow and x.exp.is_Integer:
         return enclose(x.base) ** int(x.exp)
-    rules = {
-        sp.Add: lambda *terms: sum(terms),
-        sp.Mul: lambda *factors: math.prod(factors),
-        sp.Pow: lambda base, power: _iv.exp(power * _iv.ln(base)),
-        sp.exp: _iv.exp,
-        sp.log: _iv.ln,
-        sp.Abs: abs,
-    }
-    if x.func not in rules:
+    if x.func not in _OPERATIONS:
         raise ValueError(f"cannot enclose {x}: it must be an exact constant, free of floats")
-    return rules[x.func](*map(enclose, x.args))
+    return _OPERATIONS[x.func](*map(enclose, x.args))
 
 
-def is_below(left: Any, right: Any) -> bool:
+def is_below(left: Exact, right: Exact) -> bool:
     """Whether left < right for certain. Constants that agree to 60 digits give False."""
     return bool(enclose(left).b < enclose(right).a)

@@ -4,16 +4,16 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 import sympy as sp
 from sympy import log
 
 from llpbook import _checks
-from llpbook._intervals import is_below
-from llpbook._signs import Point
+from llpbook._intervals import Exact, is_below
 from llpbook.proof import Lemma, Proof, identity, inequality
-from llpbook.theory._bounds import printed_size
+
+_Number: TypeAlias = Exact | float
 
 d, r, m = sp.symbols("d r m", integer=True, positive=True)
 epsilon, delta = sp.symbols("epsilon delta", positive=True)
@@ -32,7 +32,7 @@ def log_excess() -> sp.Expr:
     return log(4 * (2 * sp.E * r * m / d) ** d * sp.exp(-m * epsilon**2 / 32) / delta)
 
 
-def _constant(name: str, value: Any) -> sp.Expr:
+def _constant(name: str, value: _Number) -> sp.Expr:
     if isinstance(value, bool) or not isinstance(value, int | Fraction | sp.Expr):
         _checks.positive(name, value)
         value = _checks.exact(value)
@@ -44,7 +44,7 @@ def _constant(name: str, value: Any) -> sp.Expr:
     _checks.refuse(name, value, "a number above 0, or a constant such as sympy.sqrt(128)")
 
 
-def _corners() -> Iterator[Point]:
+def _corners() -> Iterator[dict[sp.Symbol, Exact]]:
     """The last comparison is linear in d, ln ε and ln δ, so it fails near a corner if at all."""
     for n in (2**power for power in range(11)):
         small = sp.Rational(1, 10**n) if n <= 4 else sp.exp(-(10 ** (n // 2)))
@@ -53,7 +53,7 @@ def _corners() -> Iterator[Point]:
             yield {d: size, r: 1, m: 1, epsilon: tolerance, delta: failure}
 
 
-def prove_theorem1(a: Any = 64, b: Any = 2, c: Any = 12, k: Any = 4) -> Proof:
+def prove_theorem1(a: _Number = 64, b: _Number = 2, c: _Number = 12, k: _Number = 4) -> Proof:
     """Run the paper's argument for m ≥ a/ε² · (b·d·ln(c·r/ε) + ln(k/δ)).
 
     Three cited lemmas bound the chance of failure by B = 4(2erm/d)^d·exp(−mε²/32), if m ≥ d. The
@@ -82,8 +82,9 @@ def prove_theorem1(a: Any = 64, b: Any = 2, c: Any = 12, k: Any = 4) -> Proof:
     ['proved', 'proved', 'proved', 'refuted', 'proved']
     """
     a, b, c, k = map(_constant, "abck", (a, b, c, k))
-    size = printed_size(d, r, epsilon, delta, log, (a, b, c, k))
-    given, share = [m - size], a / 64
+    size = a / epsilon**2 * (b * d * log(c * r / epsilon) + log(k / delta))
+    given = [m - size]
+    share = a / 64
 
     rest = d * log(2 * sp.E * r / d) + log(4 / delta) - m * epsilon**2 / 32
     slope = epsilon**2 / (64 * d)
