@@ -2,12 +2,12 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from llpbook import census, claims, figures
-from llpbook.claims._ledger import CHECKS
 from llpbook.cli import main
 
 
@@ -32,7 +32,9 @@ def test_verify_json(capsys):
 
 
 def test_verify_exits_1_when_a_check_fails(capsys, monkeypatch):
-    spoilt = CHECKS["second-moment"](formula=lambda mean, variance, r: variance)
+    spoilt = replace(
+        claims.verify("second-moment"), findings=(claims.Finding("support", "exact", "", False),)
+    )
     monkeypatch.setattr(claims, "verify", lambda id: spoilt)
     status, out, _ = run(capsys, "verify", "second-moment")
     assert status == 1 and "FAILED" in out

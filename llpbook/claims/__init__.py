@@ -7,28 +7,51 @@ from collections.abc import Iterable
 from tqdm import tqdm
 
 from llpbook.claims import (
-    _moments,  # noqa: F401
-    _section5,  # noqa: F401
-    _section6_1,  # noqa: F401
-    _section6_2,  # noqa: F401
-    _section6_3,  # noqa: F401
-    _section7,  # noqa: F401
-    _section8,  # noqa: F401
-    _section9,  # noqa: F401
-    _section11_4,  # noqa: F401
+    _moments,
+    _section5,
+    _section6_1,
+    _section6_2,
+    _section6_3,
+    _section7,
+    _section8,
+    _section9,
+    _section11_4,
 )
-from llpbook.claims._ledger import CHECKS as _CHECKS
-from llpbook.claims._ledger import Finding, Result
+from llpbook.claims._claim import Claim, Result
+from llpbook.claims._findings import Finding
 from llpbook.claims._overview import Ledger
 from llpbook.claims._theorem1 import prove_theorem1
 
 __all__ = ["Finding", "Ledger", "Result", "ids", "ledger", "prove_theorem1", "verify"]
 
 
+def _by_id(claims: Iterable[Claim]) -> dict[str, Claim]:
+    found: dict[str, Claim] = {}
+    for claim in claims:
+        if claim.stated.id in found:
+            raise ValueError(f"two claims have the id {claim.stated.id!r}")
+        found[claim.stated.id] = claim
+    return found
+
+
+_MODULES = [
+    _moments,
+    _section5,
+    _section6_1,
+    _section6_2,
+    _section6_3,
+    _section7,
+    _section8,
+    _section9,
+    _section11_4,
+]
+_CLAIMS = _by_id(claim for module in _MODULES for claim in module.CLAIMS)
+
+
 def _known(id: str) -> str:
-    if id not in _CHECKS:
+    if id not in _CLAIMS:
         typed = str(id).lower()
-        near = difflib.get_close_matches(typed, _CHECKS) or [k for k in _CHECKS if typed in k][:3]
+        near = difflib.get_close_matches(typed, _CLAIMS) or [k for k in _CLAIMS if typed in k][:3]
         hint = f"did you mean {' or '.join(near)}?" if near else "`llpbook verify` lists them all"
         raise ValueError(f"no claim has the id {id!r}; {hint}")
     return id
@@ -38,10 +61,10 @@ def ids() -> list[str]:
     """The id of every claim, in the paper's order, and then our own results."""
 
     def place(id: str) -> list[int]:
-        section = _CHECKS[id].section
+        section = _CLAIMS[id].stated.section
         return [99] if section == "ours" else [int(number) for number in section.split(".")]
 
-    return sorted(_CHECKS, key=place)
+    return sorted(_CLAIMS, key=place)
 
 
 @functools.cache
@@ -51,7 +74,7 @@ def verify(id: str) -> Result:
     >>> verify("theorem-2").verdict
     'refuted'
     """
-    return _CHECKS[_known(id)]()
+    return _CLAIMS[_known(id)].run()
 
 
 def ledger(only: Iterable[str] | None = None, progress: bool = False) -> Ledger:

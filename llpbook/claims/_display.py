@@ -1,15 +1,12 @@
 """A result as text for a terminal, as HTML for a notebook, and as Markdown for print."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from llpbook.claims._ledger import Finding, Result
+from llpbook._markup import escape_markdown
+from llpbook.claims._findings import Entry, Finding
 
 # White text on each of these has a contrast of at least 4.5 to 1.
 COLOURS = {
@@ -50,19 +47,14 @@ def _heading(finding: Finding) -> str:
     return f"{'' if finding.passed else 'FAILED. '}{_ROLES[finding.role]} ({finding.evidence})"
 
 
-def _paragraphs(result: Result) -> list[tuple[str, str]]:
+def _paragraphs(result: Entry) -> list[tuple[str, str]]:
     repaired = [("Repaired", result.repair)] if result.repair else []
     findings = [(_heading(finding), finding.text) for finding in result.findings]
     return [("Statement", result.statement), *repaired, *findings]
 
 
-def evidence(result: Result) -> str:
+def evidence(result: Entry) -> str:
     return ", ".join(result.evidence) or "none"
-
-
-def _literal(words: str) -> str:
-    """Text that Markdown will leave as it is."""
-    return re.sub(r"([\\`*_\[\]<>|$])", r"\\\1", words)
 
 
 def badge(verdict: str) -> str:
@@ -70,7 +62,7 @@ def badge(verdict: str) -> str:
     return f'<span style="{style};font-size:.85em;font-weight:600">{verdict}</span>'
 
 
-def text(result: Result) -> str:
+def text(result: Entry) -> str:
     lines = [f"{result.id}: {result.verdict} ({result.title}; evidence: {evidence(result)})"]
     for heading, body in _paragraphs(result):
         lines += textwrap.wrap(
@@ -91,7 +83,7 @@ def _html(paragraphs: list[tuple[str, str]]) -> str:
     )
 
 
-def _frame(result: Result, links: str, body: str, anchor: str = "") -> str:
+def _frame(result: Entry, links: str, body: str, anchor: str = "") -> str:
     return (
         f'<div class="llp-claim"{anchor} style="border-left:4px solid {COLOURS[result.verdict]};'
         f'padding:.3em .8em;margin:.4em 0">{badge(result.verdict)} <b>{escape(result.title)}</b> · '
@@ -103,16 +95,16 @@ def _link(page: str, words: str, id: str = "") -> str:
     return f'<a href="{page}.ipynb{id and "#" + id}">{words}</a>'
 
 
-def _checked(result: Result) -> str:
+def _checked(result: Entry) -> str:
     return f"<details><summary>What was checked</summary>{_html(_paragraphs(result))}</details>"
 
 
-def card(result: Result) -> str:
+def card(result: Entry) -> str:
     """The verdict, as it stands under a statement in a chapter."""
     return _frame(result, _link("ledger", "ledger entry", result.id), _checked(result))
 
 
-def entry(result: Result) -> str:
+def entry(result: Entry) -> str:
     """The ledger page's entry, to which the cards link."""
     links = [f"<code>{result.id}</code>", _link(result.page, "chapter")]
     if result.witness:
@@ -124,7 +116,7 @@ def entry(result: Result) -> str:
     return _frame(result, " · ".join(links), f"{body}</details>", f' id="{result.id}"')
 
 
-def erratum(result: Result) -> Shown:
+def erratum(result: Entry) -> Shown:
     parts = [
         ("As printed", result.statement),
         ("Witness", result.witness or "None."),
@@ -140,14 +132,16 @@ def erratum(result: Result) -> Shown:
     return Shown(text(result), _frame(result, links, body), _markdown(result, parts))
 
 
-def _markdown(result: Result, paragraphs: list[tuple[str, str]]) -> str:
-    return "\n\n".join([markdown(result), *(f"*{h}.* {_literal(body)}" for h, body in paragraphs)])
+def _markdown(result: Entry, paragraphs: list[tuple[str, str]]) -> str:
+    return "\n\n".join(
+        [markdown(result), *(f"*{h}.* {escape_markdown(body)}" for h, body in paragraphs)]
+    )
 
 
-def markdown(result: Result) -> str:
-    title = _literal(result.title)
+def markdown(result: Entry) -> str:
+    title = escape_markdown(result.title)
     return f"**Verdict: {result.verdict}.** {title} (`{result.id}`; evidence: {evidence(result)})."
 
 
-def long_markdown(result: Result) -> str:
+def long_markdown(result: Entry) -> str:
     return _markdown(result, _paragraphs(result))

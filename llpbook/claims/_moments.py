@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy as sp
 
-from llpbook.claims._ledger import Findings, claim, symbolic
-from llpbook.theory._moments import error_from_moments
+from llpbook.claims._claim import claim
+from llpbook.claims._findings import Findings, symbolic
 
 
 @claim(
@@ -18,7 +18,9 @@ from llpbook.theory._moments import error_from_moments
     "whether or not the classifier matches the prior. If bags come from a mixture of such "
     "populations, β ≤ r·Var ξ + (Eξ)² ≤ r·Eξ².",
 )
-def _second_moment(formula: Callable[..., Any] = error_from_moments) -> Findings:
+def _second_moment(
+    formula: Callable[..., Any] = lambda mean, variance, r: r * variance + mean**2,
+) -> Findings:
     up, down, s, beta, mean = sp.symbols("up down s beta mean", real=True)
     spare, scatter = sp.symbols("spare scatter", nonnegative=True)
     r = 1 + spare
@@ -40,3 +42,6 @@ def _second_moment(formula: Callable[..., Any] = error_from_moments) -> Findings
         sp.simplify(value - beta - spare * scatter) == 0
         and sp.simplify(r * mixed - value - spare * mean**2) == 0,
     )
+
+
+CLAIMS = [_second_moment]

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from llpbook.claims import _display
-from llpbook.claims._ledger import Result
+from llpbook.claims._claim import Result
 
 _MARKS = {"holds": "✓", "conditional": "◐", "refuted": "✗", "unchecked": "?", "failed": "!"}
 

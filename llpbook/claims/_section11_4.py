@@ -11,8 +11,9 @@ import sympy as sp
 
 from llpbook import bags, census, theory
 from llpbook._intervals import is_below
-from llpbook.claims._counting import binomial_mean
-from llpbook.claims._ledger import Findings, cited, claim, exact, symbolic, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_mean
+from llpbook.claims._findings import Findings, cited, exact, symbolic, witness
 from llpbook.proof import identity, inequality
 
 _claim = partial(claim, section="11.4", page="11-4-privacy")
@@ -270,3 +271,15 @@ def _k_anonymity(group: str = "Preschool", fewest: int = 1) -> Findings:
 )
 def _more_secure() -> Findings:
     yield from ()
+
+
+CLAIMS = [
+    _laplace,
+    _composition,
+    _noise_per_set,
+    _noisy_proportion,
+    _most_proportions,
+    _two_phase,
+    _k_anonymity,
+    _more_secure,
+]

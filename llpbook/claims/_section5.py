@@ -12,13 +12,14 @@ from sympy import log, sqrt
 
 from llpbook import theory
 from llpbook._intervals import is_below
-from llpbook.claims._counting import binomial_mean
-from llpbook.claims._ledger import Findings, cited, claim, exact, symbolic, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_mean
+from llpbook.claims._findings import Findings, cited, exact, symbolic, witness
 from llpbook.claims._theorem1 import DOMAIN, d, delta, epsilon, log_excess, m, prove_theorem1, r
 from llpbook.proof import Lemma, identity, inequality
-from llpbook.theory._bounds import printed_size
 
 _Patterns: TypeAlias = set[tuple[int, ...]]
+_SIZE = 64 / epsilon**2 * (2 * d * log(12 * r / epsilon) + log(4 / delta))
 _SETTINGS = [
     dict(zip((d, r, epsilon, delta), map(sp.Rational, row), strict=True))
     for row in itertools.product((1, 10, 124), (1, 100), ("1/100", "1/10"), ("1/20", "1e-9"))
@@ -92,7 +93,7 @@ def _corollary_1(bag_size: int = 1) -> Findings:
     printed = 64 / epsilon**2 * (2 * d * log(12 / epsilon) + log(4 / delta))
     yield symbolic(
         f"This is the formula of Theorem 1 at r = {bag_size}, for all d, ε and δ.",
-        identity(printed_size(d, bag_size, epsilon, delta, log), printed, DOMAIN).proved,
+        identity(_SIZE.subs(r, bag_size), printed, DOMAIN).proved,
     )
 
 
@@ -105,7 +106,7 @@ def _corollary_1(bag_size: int = 1) -> Findings:
     rests_on=("theorem-1",),
 )
 def _logarithmic_growth(rate: int = 128) -> Findings:
-    extra = printed_size(d, r, epsilon, delta, log) - printed_size(d, 1, epsilon, delta, log)
+    extra = _SIZE - _SIZE.subs(r, 1)
     yield symbolic(
         f"Theorem 1 asks for exactly {rate}d·ln(r)/ε² more bags of size r than of size 1.",
         identity(extra, rate * d * log(r) / epsilon**2, DOMAIN).proved,
@@ -320,3 +321,16 @@ def _rademacher(
         f"theory.sample_complexity returns the m at which the deviation falls below ε {_CASES}.",
         _is_least(size, "rademacher", stated - epsilon),
     )
+
+
+CLAIMS = [
+    _theorem_1,
+    _corollary_1,
+    _logarithmic_growth,
+    _uniform_convergence,
+    _covering_bags,
+    _sauer,
+    _printed_steps,
+    _exact_inversion,
+    _rademacher,
+]

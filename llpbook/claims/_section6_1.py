@@ -11,8 +11,9 @@ import sympy as sp
 
 from llpbook import bags, theory
 from llpbook._intervals import is_below
-from llpbook.claims._counting import binomial_below, binomial_mean, worst_error, worst_errors
-from llpbook.claims._ledger import Finding, Findings, cited, claim, exact, symbolic, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_below, binomial_mean, worst_error, worst_errors
+from llpbook.claims._findings import Finding, Findings, cited, exact, symbolic, witness
 
 _claim = partial(claim, section="6.1", page="06-1-pure-bags")
 _SIZES = range(1, 41)
@@ -244,3 +245,15 @@ def _equal_proportions(positives: int = 5, r: int = 11, noise: Fraction = 2 * _T
         noisy * r > abs(r - 2 * positives),
         "remark",
     )
+
+
+CLAIMS = [
+    _markov_step,
+    _fully_pure,
+    _lemma_1,
+    _lemma_2,
+    _half_proportions,
+    _theorem_2,
+    _theorem_2_tight,
+    _equal_proportions,
+]

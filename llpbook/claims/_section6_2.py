@@ -10,21 +10,12 @@ from typing import Any
 import sympy as sp
 
 from llpbook import theory
-from llpbook.claims._counting import binomial_below, binomial_mean
-from llpbook.claims._ledger import Findings, cited, claim, exact, symbolic, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_below, binomial_mean, walk
+from llpbook.claims._findings import Findings, cited, exact, symbolic, witness
 
 _claim = partial(claim, section="6.2", page="06-2-independent-instances")
 _ONE, _HALF, _TENTH, _LEVEL = Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(19, 20)
-
-
-def walk(beta: Fraction, r: int, k: int) -> Fraction:
-    """P(|S| ≤ k) after r steps that are +1 and −1 with probability β/2 each, and otherwise 0."""
-
-    def balanced(j: int) -> Fraction:
-        ups = range(max(0, (j - k + 1) // 2), (j + k) // 2 + 1)
-        return Fraction(sum(math.comb(j, up) for up in ups), 2**j)
-
-    return binomial_mean(r, beta, balanced)
 
 
 def _agrees(value: Any, truth: Fraction) -> bool:
@@ -284,3 +275,15 @@ def _mixture_extension(
         ),
         "repair",
     )
+
+
+CLAIMS = [
+    _mixture_purity,
+    _prior_matching,
+    _iid_closed_form,
+    _iid_invertible,
+    _u_grows_with_r,
+    _prior_independence,
+    _linear_quadratic_growth,
+    _mixture_extension,
+]

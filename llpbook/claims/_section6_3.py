@@ -12,8 +12,9 @@ import sympy as sp
 
 from llpbook import bags, theory
 from llpbook._intervals import enclose, is_below
-from llpbook.claims._ledger import Finding, Findings, cited, claim, exact, symbolic, witness
-from llpbook.claims._section6_2 import walk
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import walk
+from llpbook.claims._findings import Finding, Findings, cited, exact, symbolic, witness
 
 _claim = partial(claim, section="6.3", page="06-3-kappa-model")
 _MILLION, _DELTA = 10**6, Fraction(1, 20)
@@ -267,3 +268,6 @@ def _kappa_dependence(
         ),
         "repair",
     )
+
+
+CLAIMS = [_kappa_explicit, _theorem_4, _theorem_3, _corollary_2, _kappa_mixture, _kappa_dependence]

@@ -11,8 +11,9 @@ import sympy as sp
 
 from llpbook import theory
 from llpbook._intervals import is_below
-from llpbook.claims._counting import binomial_below, binomial_mean, worst_error
-from llpbook.claims._ledger import Findings, cited, claim, exact, symbolic, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_below, binomial_mean, worst_error
+from llpbook.claims._findings import Findings, cited, exact, symbolic, witness
 
 _claim = partial(claim, section="7", page="07-variable-bag-size")
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
@@ -168,3 +169,12 @@ def _variable_iid(
         "12 digits.",
         math.isclose(average, true, rel_tol=1e-12),
     )
+
+
+CLAIMS = [
+    _variable_theorem_1,
+    _variable_lemma_1,
+    _variable_theorem_2,
+    _mean_bag_size,
+    _variable_iid,
+]

@@ -9,8 +9,9 @@ import sympy as sp
 
 from llpbook import theory
 from llpbook._intervals import is_below
-from llpbook.claims._counting import binomial_below, binomial_mean
-from llpbook.claims._ledger import Findings, cited, claim, exact, symbolic
+from llpbook.claims._claim import claim
+from llpbook.claims._exact import binomial_below, binomial_mean
+from llpbook.claims._findings import Findings, cited, exact, symbolic
 
 _claim = partial(claim, section="8", page="08-applications")
 
@@ -73,3 +74,6 @@ def _population_risk(constant: Fraction = Fraction(1, 2)) -> Findings:
 )
 def _margin_analysis() -> Findings:
     yield from ()
+
+
+CLAIMS = [_population_proportion, _population_risk, _margin_analysis]

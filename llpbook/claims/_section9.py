@@ -5,7 +5,8 @@ from functools import partial
 import pandas as pd
 
 from llpbook import census
-from llpbook.claims._ledger import Findings, claim, exact, witness
+from llpbook.claims._claim import claim
+from llpbook.claims._findings import Findings, exact, witness
 
 _claim = partial(claim, section="9", page="09-census")
 
@@ -184,3 +185,6 @@ def _trends(
         "comparisons. We read “generally” as in most cases, a reading chosen after the run.",
         fewer.mean() > 0.5 and larger.mean() > 0.5,
     )
+
+
+CLAIMS = [_shape, _bag_counts, _baseline, _baseline_reason, _psvm, _beats_baseline, _trends]

@@ -5,12 +5,13 @@ arguments that spoil the check: a changed constant, a flipped sign, a witness th
 """
 
 import runpy
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from llpbook import claims
-from llpbook.claims._ledger import CHECKS
 
 EXPECTED, WRONG = {}, {}
 for path in sorted((Path(__file__).parent / "variants").glob("*.py")):
@@ -26,7 +27,8 @@ def test_verdict(id):
 
 @pytest.mark.parametrize(("id", "n"), [(id, n) for id in WRONG for n in range(len(WRONG[id]))])
 def test_wrong_variant_is_rejected(id, n):
-    assert CHECKS[id](**WRONG[id][n]).verdict == "failed"
+    claim = claims._CLAIMS[id]
+    assert replace(claim, check=partial(claim.check, **WRONG[id][n])).run().verdict == "failed"
 
 
 def test_every_check_has_a_wrong_variant():

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from llpbook import claims
-from llpbook.claims._ledger import Result, cited, exact, simulated, symbolic, witness
+from llpbook.claims import Result
+from llpbook.claims._findings import cited, exact, simulated, symbolic, witness
 
 GOOD = witness("A case.", meets={"it is pure": True}, breaks=True)
 

@@ -35,3 +35,13 @@ def worst_errors(r: int) -> dict[tuple[Fraction, Fraction], Fraction]:
 def worst_error(r: int, eta: Fraction, epsilon: Fraction) -> Fraction:
     """The most instance error in any (1 − η)-pure bag of size r that is matched to within ε."""
     return max(e for (few, gap), e in worst_errors(r).items() if few <= eta and gap <= epsilon)
+
+
+def walk(beta: Fraction, r: int, k: int) -> Fraction:
+    """P(|S| ≤ k) after r steps that are +1 and −1 with probability β/2 each, and otherwise 0."""
+
+    def balanced(j: int) -> Fraction:
+        ups = range(max(0, (j - k + 1) // 2), (j + k) // 2 + 1)
+        return Fraction(sum(math.comb(j, up) for up in ups), 2**j)
+
+    return binomial_mean(r, beta, balanced)

@@ -1,12 +1,10 @@
 """What a claim is, and how its verdict follows from what its check finds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-
-from llpbook.claims import _display
 
 Evidence: TypeAlias = Literal["symbolic", "exact", "simulated", "cited"]
 Role: TypeAlias = Literal["support", "witness", "condition", "repair", "remark"]
@@ -81,22 +79,8 @@ def witness(
 
 
 @dataclass(frozen=True)
-class Result:
-    """A claim, and the outcome of running its check.
-
-    Attributes
-    ----------
-    id, title, section, statement : str
-        The claim, its place in the paper (``"ours"`` for an extension) and what it says.
-    rests_on : tuple of str
-        The ids of the claims that its argument uses.
-    repair : str or None
-        The missing condition or the corrected statement.
-    page : str
-        The chapter that holds the general argument, as a file name without its ending.
-    findings : tuple of Finding
-        What the check found.
-    """
+class Entry:
+    """A claim, its findings and their verdict. ``Result`` adds the ways to display it."""
 
     id: str
     title: str
@@ -138,58 +122,3 @@ class Result:
         """Everything above, ready for ``json.dumps``."""
         outcome = {"verdict": self.verdict, "evidence": self.evidence, "witness": self.witness}
         return {"id": self.id} | outcome | asdict(self)
-
-    def erratum(self) -> _display.Shown:
-        """The statement, the witness and the repair side by side, for display in a notebook."""
-        return _display.erratum(self)
-
-    def __str__(self) -> str:
-        return _display.text(self)
-
-    def _repr_html_(self) -> str:
-        return _display.card(self)
-
-    def _repr_markdown_(self) -> str:
-        return _display.markdown(self)
-
-
-Check: TypeAlias = Callable[..., Iterable[Finding]]
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """A claim whose check has yet to run."""
-
-    unchecked: Result
-    check: Check
-
-    @property
-    def section(self) -> str:
-        return self.unchecked.section
-
-    def __call__(self, **variant: Any) -> Result:
-        return replace(self.unchecked, findings=tuple(self.check(**variant)))
-
-
-CHECKS: dict[str, _Entry] = {}
-
-
-def claim(
-    id: str,
-    title: str,
-    *,
-    section: str,
-    page: str,
-    statement: str,
-    rests_on: tuple[str, ...] = (),
-    repair: str | None = None,
-) -> Callable[[Check], Check]:
-    """Enter a check in the ledger. Its keyword arguments let the tests run wrong variants."""
-
-    def enter(check: Check) -> Check:
-        CHECKS[id] = _Entry(
-            Result(id, title, section, statement, rests_on, repair, page, ()), check
-        )
-        return check
-
-    return enter
