@@ -13,7 +13,7 @@ import nbformat
 import pytest
 
 ROOT = Path(__file__).parents[2]
-sys.path.insert(0, str(ROOT / "book" / "assignments"))
+sys.path.insert(0, str(ROOT))
 os.environ["MPLBACKEND"] = "agg"
 
 

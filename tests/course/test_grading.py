@@ -7,12 +7,11 @@ import unicodedata
 
 import nbformat
 import pytest
+from book._course import submissions
+from book._course.course import ASSIGNMENTS, Course, Problem
+from book._course.handouts import seeded
+from book._course.report import Row, write_table
 from nbformat.v4 import new_code_cell, new_markdown_cell
-
-import submissions
-from course import KIT, Course, Problem
-from handouts import seeded
-from report import Row, write_table
 
 A1 = "assignment1"
 ACCENTED, FORMULA, PATTERN = "José Ñúñez, Jr", "=SUM(1,2)", "[a-z]* (b)+ {c}?"
@@ -74,7 +73,7 @@ def unruly(new_room):
     )
     room.hand_in("crash", answering(key, arrange=loop + "import os; os._exit(1)"))
     room.hand_in("corrupt", nbformat.writes(key)[:5000])
-    room.hand_in("last year", seeded(KIT / f"{A1}.ipynb", 8))
+    room.hand_in("last year", seeded(ASSIGNMENTS / f"{A1}.ipynb", 8))
     (room.inbox / "absent").mkdir()
     (room.inbox / "roster.txt").write_text("names", encoding="utf-8")
 
@@ -250,8 +249,11 @@ def test_the_handout_is_rebuilt_around_the_students_work(made, tmp_path):
         ({"a.ipynb": b"\xff\xfe"}, "corrupt"),
         ({"a.ipynb": [1]}, "corrupt"),
         ({"a.ipynb": {"nbformat": 4, "metadata": {}, "cells": [3]}}, "corrupt"),
-        ({"a.ipynb": seeded(KIT / "assignment2.ipynb", 7)}, "wrong seed or notebook"),
-        ({"a.ipynb": nbformat.read(KIT / f"{A1}.ipynb", as_version=4)}, "wrong seed or notebook"),
+        ({"a.ipynb": seeded(ASSIGNMENTS / "assignment2.ipynb", 7)}, "wrong seed or notebook"),
+        (
+            {"a.ipynb": nbformat.read(ASSIGNMENTS / f"{A1}.ipynb", as_version=4)},
+            "wrong seed or notebook",
+        ),
     ],
 )
 def test_files_that_cannot_be_graded_are_refused(made, tmp_path, files, complaint):

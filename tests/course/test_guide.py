@@ -4,13 +4,14 @@ import re
 from dataclasses import fields
 
 import nbformat
-
-from course import KIT
-from report import Row
+from book._course.course import ASSIGNMENTS
+from book._course.report import Row
 
 
 def text(name):
-    return "\n".join(cell.source for cell in nbformat.read(KIT.parent / name, as_version=4).cells)
+    return "\n".join(
+        cell.source for cell in nbformat.read(ASSIGNMENTS.parent / name, as_version=4).cells
+    )
 
 
 GUIDE = text("instructors.ipynb")

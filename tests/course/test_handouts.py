@@ -8,14 +8,15 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from book._course.course import ASSIGNMENTS
+from book._course.execution import errors
 from nbclient import NotebookClient
 from sphinx.search.en import SearchEnglish
 
-from course import KIT
-from execution import errors
-
 SITE = Path(__file__).parents[2] / "_build" / "html"
-SOURCES = {path.stem: nbformat.read(path, as_version=4) for path in sorted(KIT.glob("*.ipynb"))}
+SOURCES = {
+    path.stem: nbformat.read(path, as_version=4) for path in sorted(ASSIGNMENTS.glob("*.ipynb"))
+}
 REGION = re.compile(r"(?s)# BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)# END (?:SOLUTION|HIDDEN TESTS)")
 
 

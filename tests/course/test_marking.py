@@ -10,8 +10,7 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection
 
 import pytest
-
-from course import Course
+from book._course.course import Course
 
 A1 = "assignment1"
 

@@ -5,9 +5,8 @@ write it again to make a test pass. If the layout has to change, read both.
 """
 
 import nbformat
-
-from course import KIT
-from handouts import seeded
+from book._course.course import ASSIGNMENTS
+from book._course.handouts import seeded
 
 
 def test_an_old_course_gives_the_same_marks_and_comments(old):
@@ -27,4 +26,6 @@ def test_new_assignments_do_not_overwrite_graded_ones(old):
 
 
 def test_a_seed_keeps_its_edition():
-    assert "EDITION = 29480307542111 " in nbformat.writes(seeded(KIT / "assignment1.ipynb", 7))
+    assert "EDITION = 29480307542111 " in nbformat.writes(
+        seeded(ASSIGNMENTS / "assignment1.ipynb", 7)
+    )

@@ -7,12 +7,11 @@ import itertools
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from book._course.course import ASSIGNMENTS
+from book._course.handouts import seeded
 from llpbook import theory
 
-from course import KIT
-from handouts import seeded
-
-ASSIGNMENTS = [f"assignment{number}" for number in (1, 2, 3, 4)]
+NAMES = [f"assignment{number}" for number in (1, 2, 3, 4)]
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg", "ignore::RuntimeWarning")
 
 # Plausible slips, as edits to the key: {assignment: [(function, right text, wrong text)]}.
@@ -80,7 +79,7 @@ def tasks(notebook):
 @functools.cache
 def solved(assignment, seed):
     """Run the key, hidden tests and all. Returns its tasks and its variables."""
-    notebook, variables = seeded(KIT / f"{assignment}.ipynb", seed), {}
+    notebook, variables = seeded(ASSIGNMENTS / f"{assignment}.ipynb", seed), {}
     for cell in notebook.cells:
         if cell.cell_type == "code":
             exec(cell.source, variables)
@@ -96,7 +95,7 @@ def passes(test, variables):
     return True
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", NAMES)
 def test_the_key_passes_and_the_numbers_change_with_the_seed(assignment, capsys):
     runs = [solved(assignment, seed)[1] for seed in (0, 1, 2, 3, 10**20)]
     assert len({run[name] for run in runs for name in ("EDITION", "SECRET")}) == 2 * len(runs)
@@ -138,7 +137,7 @@ def test_a_plausible_slip_fails(assignment, function, right, wrong, seed):
     assert not passes(test.source, variables)
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", NAMES)
 def test_outputs_copied_from_the_visible_tests_fail_the_hidden_ones(assignment, made):
     cells, variables = solved(assignment, 7)
     for function, (_, visible) in tasks(made.read("release", assignment)).items():
@@ -160,7 +159,7 @@ def test_outputs_copied_from_the_visible_tests_fail_the_hidden_ones(assignment, 
 
 def test_slips_lose_every_mark_under_nbgrader_and_a_blank_scores_zero(new_room):
     room = new_room()
-    for assignment in ASSIGNMENTS:
+    for assignment in NAMES:
         notebook = room.read("source", assignment)
         first = {function: edit for function, *edit in reversed(SLIPS[assignment])}
         for function, (answer, _) in tasks(notebook).items():
@@ -168,7 +167,7 @@ def test_slips_lose_every_mark_under_nbgrader_and_a_blank_scores_zero(new_room):
         room.hand_in("slips", notebook, assignment)
         room.hand_in("blank", room.read("release", assignment), assignment)
     rows = room.grade()
-    for assignment in ASSIGNMENTS:
+    for assignment in NAMES:
         assert rows["slips", assignment]["code_score"] == "0"
         blank = rows["blank", assignment]
         assert (blank["score"], blank["max_score"], blank["status"]) == ("0", "100", "graded")

@@ -9,11 +9,10 @@ from nbformat import NotebookNode
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 
-import report
-import submissions
-from course import Course, Problem, run, whole_number
-from execution import GuardedExecute, mishaps
-from report import Row
+from . import report, submissions
+from .course import Course, Problem, whole_number
+from .execution import GuardedExecute, mishaps
+from .report import Row
 
 
 def digest(*things: object) -> str:
@@ -130,7 +129,3 @@ def main(course_folder: str, submissions_text: str, timeout: str = "30") -> None
     print(f"\nWrote {course.shown / 'grades.csv'} and {course.shown / 'feedback'}.")
     if waiting := sum(row.unmarked for row in rows):
         print(f"Answers waiting to be marked by hand: {waiting}. Run make mark, then grade again.")
-
-
-if __name__ == "__main__":
-    run(main)

@@ -1,7 +1,7 @@
 # The course kit. book/instructors.ipynb is its guide.
 COURSE ?= _build/course
 TIMEOUT ?= 30
-KIT := book/assignments
+KIT := $(BIN)/python -X utf8 -m book._course
 
 .PHONY: assignments grade mark test-course
 
@@ -12,13 +12,13 @@ grade: export KIT_SUBMISSIONS := $(value SUBMISSIONS)
 grade: export KIT_TIMEOUT := $(value TIMEOUT)
 
 assignments: .venv/.installed-course
-	@$(BIN)/python -X utf8 $(KIT)/handouts.py "$$KIT_COURSE" "$$KIT_SEED"
+	@$(KIT) assignments "$$KIT_COURSE" "$$KIT_SEED"
 
 grade: .venv/.installed-course
-	@$(BIN)/python -X utf8 $(KIT)/grade.py "$$KIT_COURSE" "$$KIT_SUBMISSIONS" "$$KIT_TIMEOUT"
+	@$(KIT) grade "$$KIT_COURSE" "$$KIT_SUBMISSIONS" "$$KIT_TIMEOUT"
 
 mark: .venv/.installed-course
-	@$(BIN)/python -X utf8 $(KIT)/mark.py "$$KIT_COURSE"
+	@$(KIT) mark "$$KIT_COURSE"
 
 test-course: .venv/.installed-course _build/html/index.html
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 2 --dist loadfile tests/course

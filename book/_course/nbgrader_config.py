@@ -1,6 +1,6 @@
 """nbgrader's settings, for the scripts here and for the formgrader."""
 
-c = get_config()  # noqa: F821
+c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
 c.CourseDirectory.course_id = "llpbook"
 c.CourseDirectory.solution_directory = "key"

@@ -14,6 +14,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import PyFileConfigLoader
 
 KIT = Path(__file__).resolve().parent
+ASSIGNMENTS = KIT.parent / "assignments"
 
 
 class Problem(Exception):
@@ -80,7 +81,7 @@ def whole_number(name: str, text: str, low: int, example: str) -> int:
 
 def run(main: Callable[..., None]) -> None:
     """Call a script's main function on the command line's arguments."""
-    sys.stdout.reconfigure(line_buffering=True, errors="replace")
+    sys.stdout.reconfigure(line_buffering=True, errors="replace")  # type: ignore[union-attr]
     logging.captureWarnings(True)  # nbgrader's use of SQLAlchemy draws some at every run
     # nbgrader runs `alembic` by name, and it must be this environment's.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])

@@ -15,8 +15,8 @@ from nbgrader.converters import GenerateFeedback
 from nbgrader.preprocessors import GetGrades
 from tqdm import tqdm
 
-from course import Course
-from submissions import tidy
+from .course import Course
+from .submissions import tidy
 
 
 @dataclass

@@ -12,8 +12,8 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, GenerateSolution
 from nbgrader.preprocessors import ClearMarkScheme, ClearOutput, LockCells
 
-from course import KIT, Course, Problem, run, whole_number
-from execution import GuardedExecute, errors
+from .course import ASSIGNMENTS, Course, Problem, whole_number
+from .execution import GuardedExecute, errors
 
 
 def derive(seed: int, assignment: str, use: str) -> int:
@@ -105,7 +105,9 @@ def make(course: Course, name: str, notebook: NotebookNode) -> None:
 
 def main(folder: str, seed_text: str) -> None:
     seed = whole_number("SEED", seed_text, 0, "make assignments SEED=7")
-    notebooks = {source.stem: seeded(source, seed) for source in sorted(KIT.glob("*.ipynb"))}
+    notebooks = {
+        source.stem: seeded(source, seed) for source in sorted(ASSIGNMENTS.glob("*.ipynb"))
+    }
     course = Course(folder)
     course.config.Execute.timeout = 300
     claim_folder(course, seed)
@@ -117,7 +119,3 @@ def main(folder: str, seed_text: str) -> None:
     print(f"Hand out {course.shown / 'release'}. Keep key/ and rubric/, beside it, to yourself.")
     if seed < 10**15:
         print("A student could find so short a seed by trial. A real class needs 20 random digits.")
-
-
-if __name__ == "__main__":
-    run(main)

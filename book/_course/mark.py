@@ -3,7 +3,7 @@
 import os
 import sys
 
-from course import KIT, Course, run
+from .course import KIT, Course
 
 
 def main(folder: str) -> None:
@@ -14,7 +14,3 @@ def main(folder: str) -> None:
     server = [sys.executable, "-X", "utf8", "-m", "jupyter_server"]
     options = ["--ServerApp.open_browser=True", "--ServerApp.default_url=/formgrader/gradebook"]
     os.execv(sys.executable, server + options)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode, v4
 
-from course import Problem
+from .course import Problem
 
 NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 
@@ -94,7 +94,8 @@ def restore(submitted: NotebookNode, handout: NotebookNode) -> tuple[NotebookNod
             blank.attachments = theirs.attachments
         return blank
 
-    before, added = defaultdict(list), []
+    before: dict[str, list[NotebookNode]] = defaultdict(list)
+    added: list[NotebookNode] = []
     for place, (name, cell) in enumerate(zip(names, submitted.cells, strict=True)):
         if last.get(name) == place:
             before[name], added = added, []

@@ -1,0 +1,1 @@
+"""The grading program. book/instructors.ipynb is its guide."""
