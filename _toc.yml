@@ -20,6 +20,8 @@ parts:
   - caption: Beyond the paper
     chapters:
       - file: book/sharper-results
+      - file: book/bags-to-labels
+      - file: book/after-the-paper
       - file: book/better-learners
       - file: book/your-own-data
   - caption: Reference
