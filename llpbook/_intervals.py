@@ -2,12 +2,11 @@
 
 import math
 from fractions import Fraction
-from typing import TypeAlias
 
 import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext, ivmpf
 
-Exact: TypeAlias = sp.Expr | Fraction | int
+Exact = sp.Expr | Fraction | int
 
 _iv = MPIntervalContext()
 _iv.dps = 60  # Decimal digits: far past a float's 16, and still quick.
@@ -29,10 +28,14 @@ def enclose(constant: Exact) -> ivmpf:
     if x in (sp.E, sp.pi):
         return +(_iv.e if x == sp.E else _iv.pi)
     if x.is_Pow and x.exp.is_Integer:
-        return enclose(x.base) ** int(x.exp)
-    if x.func not in _OPERATIONS:
+        enclosure = enclose(x.base) ** int(x.exp)
+    elif x.func in _OPERATIONS:
+        enclosure = _OPERATIONS[x.func](*map(enclose, x.args))
+    else:
         raise ValueError(f"cannot enclose {x}: it must be an exact constant, free of floats")
-    return _OPERATIONS[x.func](*map(enclose, x.args))
+    if enclosure.delta == _iv.inf:
+        raise ValueError(f"cannot enclose {x}: it may be undefined")
+    return enclosure
 
 
 def is_below(left: Exact, right: Exact) -> bool:

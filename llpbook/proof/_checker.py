@@ -1,5 +1,6 @@
 """The checker. It proves left ≤ right from a certificate: terms ≥ 0 that sum to right − left."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +11,8 @@ import sympy as sp
 
 from llpbook import _checks
 from llpbook._intervals import Exact
-from llpbook.proof import _domains, _rendering, _signs
-from llpbook.proof._rendering import text
+from llpbook.proof import _domains, _signs
+from llpbook.proof._rendering import Bold, Line, Shown, scope, text
 from llpbook.proof._signs import Domain, Point
 
 # For each lemma, its slack, which it shows to be at least zero, and the signs that x may have.
@@ -23,13 +24,11 @@ _LEMMAS = {
 
 
 def exact(name: str, value: object) -> sp.Expr:
-    try:
+    with contextlib.suppress(sp.SympifyError):
         x = sp.sympify(value, strict=True)
-    except sp.SympifyError:
-        x = None
-    if not isinstance(x, sp.Expr) or x.has(sp.Float):
-        _checks.refuse(name, value, "a sympy expression, an int or a Fraction, free of floats")
-    return x
+        if isinstance(x, sp.Expr) and not x.has(sp.Float):
+            return x
+    _checks.refuse(name, value, "a sympy expression, an int or a Fraction, free of floats")
 
 
 @dataclass(frozen=True)
@@ -51,19 +50,18 @@ class Lemma:
         object.__setattr__(self, "at", exact("at", self.at))
         object.__setattr__(self, "times", exact("times", self.times))
 
+    def _line(self) -> Line:
+        source = "the hypothesis, " if self.name == "hypothesis" else f"{self.name} at x = "
+        times = [] if self.times == 1 else [", multiplied by ", self.times]
+        return [f"- the slack in {source}", self.at, *times]
+
 
 @dataclass(frozen=True)
-class Step:
+class Step(Shown):
     """One identity or inequality, checked as it is made. See ``identity`` and ``inequality``.
 
-    Attributes
-    ----------
-    left, relation, right
-        What the step says. The relation is ``"="`` or ``"≤"``.
-    status, reason : str
-        ``proved``, ``refuted`` or ``undecided``, and why.
-    witness : dict or None
-        For a refuted step, a point that meets the hypotheses and at which the step is false.
+    Its ``status`` is ``proved``, ``refuted`` or ``undecided``, and ``reason`` says why. A refuted
+    step has a ``witness``: a point that meets the hypotheses and at which the step is false.
     """
 
     left: sp.Expr
@@ -102,11 +100,17 @@ class Step:
     def __bool__(self) -> bool:
         return self.proved
 
-    def __str__(self) -> str:
-        return show(self, rich=False)
-
-    def _repr_markdown_(self) -> str:
-        return show(self, rich=True)
+    def _lines(self, label: str = "") -> list[Line]:
+        heading = ": ".join(filter(None, (label, self.title)))
+        is_certified = self.proved and self.relation == "≤"
+        terms = [term for term in self.certificate if is_certified and term != 0]
+        return [
+            [Bold(heading)] if heading else [],
+            scope(self.domain, self.given),
+            [self.left, f" {self.relation} ", self.right],
+            [f"{self.status.capitalize()}: {self.reason}", ":" if terms else "."],
+            *(term._line() if isinstance(term, Lemma) else ["- ", term] for term in terms),
+        ]
 
 
 def _expressions(step: Step) -> Iterator[sp.Expr]:
@@ -168,36 +172,8 @@ def _counterexamples(step: Step) -> Iterator[Point]:
             yield at
 
 
-def show(step: Step, rich: bool, label: str = "") -> str:
-    """A step's title, statement and verdict, with the certificate that proved it."""
-    terms = [
-        _rendering.slack(term.name, term.at, term.times, rich)
-        if isinstance(term, Lemma)
-        else _rendering.formula(term, rich)
-        for term in step.certificate
-        if step.proved and term != 0
-    ]
-    verdict = f"{step.status.capitalize()}: {step.reason}{':' if terms else '.'}"
-    blocks = [
-        _rendering.bold(": ".join(filter(None, (label, step.title))) or "Step", rich),
-        _rendering.statement(step.left, step.relation, step.right, rich),
-        _rendering.prose(verdict, rich),
-        "\n".join(f"- {term}" for term in terms),
-    ]
-    return _rendering.paragraphs(blocks, rich)
-
-
 def identity(left: Exact, right: Exact, domain: Domain | None = None, *, title: str = "") -> Step:
-    """Check that left = right throughout a domain.
-
-    Examples
-    --------
-    >>> x = sp.Symbol("x")
-    >>> identity(sp.sqrt(x**2), x, {x: sp.Interval(0, 1)}).status
-    'proved'
-    >>> identity(sp.sqrt(x**2), x).witness
-    {x: -1}
-    """
+    """Check that left = right throughout a domain."""
     return Step(left, "=", right, domain or {}, title=title)
 
 
@@ -211,27 +187,12 @@ def inequality(
     title: str = "",
     suspects: Iterable[Point] = (),
 ) -> Step:
-    """Check that left ≤ right throughout a domain.
+    """Check that left ≤ right throughout a domain. The title says what the step does.
 
-    Parameters
-    ----------
-    certificate : list, optional
-        Terms that add up to right − left. Each is a ``Lemma``, or an expression whose factors
-        show that it is at least zero. By default the one term is right − left itself.
-    given : list of sympy expressions
-        Hypotheses: each is assumed to be at least zero.
-    title : str
-        What the step does, for display.
-    suspects : iterable of dicts
-        Points at which to look first for a counterexample.
-
-    Examples
-    --------
-    >>> x = sp.Symbol("x", positive=True)
-    >>> inequality(sp.log(x), x, [Lemma("ln x ≤ x − 1", at=x), 1]).status
-    'proved'
-    >>> inequality(sp.log(x), x).status
-    'undecided'
+    The ``certificate`` lists terms that add up to right − left, by default that one term. Each is
+    a ``Lemma``, or an expression whose factors show that it is at least zero. Each expression in
+    ``given`` is a hypothesis, assumed to be at least zero. The ``suspects`` are points, as dicts,
+    at which to look first for a counterexample.
     """
     if certificate is None:
         certificate = [exact("right", right) - exact("left", left)]

@@ -1,65 +1,63 @@
-"""Statements as plain text or, when ``rich``, as Markdown with LaTeX. Nothing here judges one."""
+"""Lines of words and formulas, shown as plain text or as Markdown. Nothing here judges a step."""
 
 import re
+from collections.abc import Callable, Sequence
 
 import sympy as sp
 
 from llpbook._markup import escape_markdown
+from llpbook.proof._signs import Domain
 
+Line = list[str | sp.Expr | sp.Interval]
 _SPELLING = {"epsilon": "ε", "delta": "δ", "log": "ln", "E": "e", "oo": "∞", "**": "^", "*": "·"}
+_RELATIONS = {" = ": " $=$ ", " ≤ ": r" $\le$ "}
 
 
-def text(x: sp.Expr) -> str:
+class Bold(str):
+    """Words that head a step or give a chain's verdict."""
+
+
+def text(x: str | sp.Expr | sp.Interval) -> str:
+    if isinstance(x, str):
+        return x
+    if isinstance(x, sp.Interval):
+        ends = f"{text(x.start)}, {text(x.end)}"
+        return ("(" if x.left_open else "[") + ends + (")" if x.right_open else "]")
     return re.sub(r"\w+|\*\*?", lambda word: _SPELLING.get(word[0], word[0]), str(x))
 
 
-def _latex(x: sp.Expr) -> str:
-    return sp.latex(x, ln_notation=True).replace(r"\epsilon", r"\varepsilon")
+def _markdown(x: str | sp.Expr | sp.Interval) -> str:
+    """Each term of a sum is a formula of its own, so that a line breaks only where it must."""
+    if isinstance(x, str):
+        words = _RELATIONS.get(x, escape_markdown(x))
+        return f"**{words}**" if isinstance(x, Bold) else words
+    terms = x.as_ordered_terms() if x.is_Add else [x]
+    latex = [sp.latex(term, ln_notation=True).replace(r"\eps", r"\vareps") for term in terms]
+    first, *others = sorted(latex, key=lambda term: term.startswith("-"))
+    signed = [first] + [("{}" if term.startswith("-") else "{}+ ") + term for term in others]
+    return " ".join(rf"$\displaystyle {term}$" for term in signed)
 
 
-def formula(x: sp.Expr, rich: bool) -> str:
-    return rf"$\displaystyle {_latex(x)}$" if rich else text(x)
+class Shown:
+    """Something that prints its lines as text, and shows them as Markdown in a notebook."""
+
+    _lines: Callable[[], list[Line]]
+
+    def __str__(self) -> str:
+        return "\n".join("".join(map(text, line)) for line in self._lines() if line)
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join("".join(map(_markdown, line)) for line in self._lines() if line)
 
 
-def prose(words: str, rich: bool) -> str:
-    return escape_markdown(words) if rich else words
-
-
-def bold(words: str, rich: bool) -> str:
-    return f"**{escape_markdown(words)}**" if rich and words else words
-
-
-def paragraphs(blocks: list[str], rich: bool) -> str:
-    return ("\n\n" if rich else "\n").join(filter(None, blocks))
-
-
-def slack(lemma: str, at: sp.Expr, times: sp.Expr, rich: bool) -> str:
-    """A term of a certificate that comes from a lemma, in words."""
-    multiple = "" if times == 1 else f"{formula(times, rich)} times "
-    if lemma == "hypothesis":
-        return f"{multiple}the slack in the hypothesis"
-    return f"{multiple}the slack in the lemma {lemma}, at x = {formula(at, rich)}"
-
-
-def statement(left: sp.Expr, relation: str, right: sp.Expr, rich: bool) -> str:
-    if not rich:
-        return f"    {text(left)}\n  {relation} {text(right)}"
-    sign = "=" if relation == "=" else r"\le"
-    rows = _rows(left, "") + _rows(right, sign)
-    if len(text(left) + text(right)) < 16:
-        rows = [f"{_latex(left)} &{sign} {_latex(right)}"]
-    return "\n".join(["$$", r"\begin{aligned}", " \\\\\n".join(rows), r"\end{aligned}", "$$"])
-
-
-def _rows(x: sp.Expr, relation: str) -> list[str]:
-    """One side of a formula as rows of LaTeX, each short enough for a phone."""
-    rows = [f"{relation}{{}} &"]
-    width = 0
-    for term in sorted(x.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign()):
-        plus = " + " if width and not term.could_extract_minus_sign() else " "
-        if width and width + len(text(term)) > 32:
-            rows.append(r"& \quad {}")
-            width = 0
-        rows[-1] += plus + _latex(term)
-        width += len(text(term))
-    return rows
+def scope(domain: Domain, given: Sequence[sp.Expr]) -> Line:
+    """What a statement assumes, as in "For all whole d, r in [1, ∞); given m − d ≥ 0"."""
+    groups: dict[tuple[str, sp.Interval], Line] = {}
+    for x, span in domain.items():
+        groups.setdefault(("whole" if x.is_integer else "real", span), []).extend([", ", x])
+    line: Line = []
+    for (kind, span), symbols in groups.items():
+        line += [f"; {kind} " if line else f"For all {kind} ", *symbols[1:], " in ", span]
+    for hypothesis in given:
+        line += ["; given " if line else "Given ", sp.S.Zero, " ≤ ", hypothesis]
+    return [*line, ":"] if line else []

@@ -7,19 +7,19 @@ a sign carries its interval, as ε = t/(1 + t) with t > 0 does for 0 < ε < 1.
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
 
 import sympy as sp
 
 from llpbook._intervals import Exact, enclose
 
-Domain: TypeAlias = Mapping[sp.Symbol, sp.Interval]
-Point: TypeAlias = Mapping[sp.Symbol, Exact]
+Domain = Mapping[sp.Symbol, sp.Interval]
+Point = Mapping[sp.Symbol, Exact]
 ANY = {-1, 0, 1}
 POSITIVE = {1}
 NEGATIVE = {-1}
 NON_NEGATIVE = {0, 1}
 NON_ZERO = {-1, 1}
+_NEAR = sp.Rational(1, 1000)  # sympy works to at least 12 bits, so it can tell 1 from 1 ± this.
 _ALWAYS_DEFINED = (sp.Add, sp.Mul, sp.exp, sp.Abs, sp.Symbol, sp.Rational)
 
 
@@ -84,14 +84,12 @@ def signs(x: sp.Expr, rewrite: bool = True) -> set[int]:
 
 def _signs_of_constant(x: sp.Expr, rewrite: bool) -> set[int]:
     """Interval arithmetic can show that a constant is not zero. Only algebra shows that it is."""
-    if x.is_Rational:
-        return {int(sp.sign(x))}
     try:
         enclosure = enclose(x)
     except ValueError:
         return ANY
     if 0 in enclosure:
-        return {0} if rewrite and vanishes(x, {}) else ANY
+        return {0} if x == 0 or rewrite and vanishes(x, {}) else ANY
     return POSITIVE if enclosure.a > 0 else NEGATIVE
 
 
@@ -112,6 +110,13 @@ def has_sign(x: sp.Expr, allowed: set[int], domain: Domain) -> bool:
     return all(signs(case) <= allowed for case in _cases(x, domain))
 
 
+def _misleads_sympy(log: sp.log, domain: Domain, at: Point | None) -> bool:
+    """sympy takes ln(1 − exp(−50)) for zero, and then drops an Abs that it should have kept."""
+    cases = sp.Tuple(*_cases(log.args[0].xreplace(at or {}), domain))
+    constants = [c for c in cases.atoms(sp.Expr) if c.is_number and not c.is_Rational]
+    return len(log.args) > 1 or any(signs(_NEAR**2 - (c - 1) ** 2) != NEGATIVE for c in constants)
+
+
 def is_defined(x: sp.Expr, domain: Domain, at: Point | None = None) -> bool:
     """Whether x is sure to be a real number throughout the domain, or else at one point."""
     for part in sp.postorder_traversal(x):
@@ -121,7 +126,7 @@ def is_defined(x: sp.Expr, domain: Domain, at: Point | None = None) -> bool:
             needed = NON_ZERO if part.exp.is_negative else ANY
         elif part.is_Pow and part.exp.is_Rational and part.exp.is_positive:
             needed = NON_NEGATIVE
-        elif part.is_Pow or isinstance(part, sp.log):
+        elif part.is_Pow or isinstance(part, sp.log) and not _misleads_sympy(part, domain, at):
             needed = POSITIVE
         else:
             return False

@@ -66,5 +66,5 @@ def test_the_display_shows_each_step_and_what_is_only_cited():
     proof = claims.prove_theorem1()
     for shown in (str(proof), proof._repr_markdown_()):
         assert shown.count("Cited, not checked") == 3 and shown.count("Proved:") == 6
-    assert proof._repr_markdown_().count(r"\begin{aligned}") == 6
+    assert str(proof).count("; given 0 ≤ m - 64·(2·d·ln(12·r/ε) + ln(4/δ))/ε^2:") == 3
     assert "\\" not in str(proof)

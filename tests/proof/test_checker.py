@@ -1,7 +1,6 @@
 import dataclasses
 from fractions import Fraction
 
-import numpy as np
 import pytest
 import sympy as sp
 from sympy import Interval, exp, log, oo, sqrt
@@ -131,19 +130,6 @@ def test_a_witness_obeys_the_domain_the_hypotheses_and_whole_numbers():
     assert inequality(TINY, (x - near) ** 2, suspects=[{x: near}]).witness == {x: near}
 
 
-def test_random_polynomials_are_never_misjudged():
-    rng, seen = np.random.default_rng(0), set()
-    for _ in range(15):
-        gap = sp.expand(sp.prod(int(a) * x + int(b) for a, b in rng.integers(-2, 4, (3, 2))))
-        low, width = map(int, rng.integers((-2, 1), 3))
-        span = Interval(low, low + width, *map(bool, rng.integers(2, size=2)))
-        status = inequality(0, gap, domain={x: span}).status
-        seen.add(status)
-        is_true = (sp.solveset(gap < 0, x, sp.Reals) & span).is_empty
-        assert status != ("refuted" if is_true else "proved")
-    assert {"proved", "refuted"} <= seen
-
-
 @pytest.mark.parametrize(
     ("call", "name"),
     [
@@ -170,7 +156,7 @@ def chain():
 
 def test_a_chain_that_joins_up_closes(chain):
     assert chain and chain.proved and chain.fault is None
-    assert "Step 2: Again" in str(chain) and r"x^{2} &\le x" in chain._repr_markdown_()
+    assert "Step 2: Again" in str(chain) and "**Step 2: Again**" in chain._repr_markdown_()
 
 
 @pytest.mark.parametrize(

@@ -24,3 +24,9 @@ def test_equal_constants_are_not_below_each_other():
 def test_refuses_what_is_not_an_exact_constant(inexact):
     with pytest.raises(ValueError, match="exact constant"):
         is_below(inexact, 1)
+
+
+@pytest.mark.parametrize("form", [lambda z: 1 + z**-2, lambda z: sp.log(abs(z)), sp.sqrt])
+def test_refuses_a_constant_that_may_be_undefined(form):
+    with pytest.raises(ValueError, match="may be undefined|negative"):
+        is_below(0, form(sp.log(6) - sp.log(2) - sp.log(3)))
