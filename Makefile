@@ -7,7 +7,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q
 BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
 SITE := _build/html/index.html
 SOURCES := _config.yml _toc.yml $(shell find book llpbook \
-	\( -name assignments -o -name __pycache__ -o -name '.*' -o -name '* *' \) -prune -o -type f -print)
+	\( -name assignments -o -name _course -o -name __pycache__ -o -name '.*' -o -name '* *' \) -prune -o -type f -print)
 # Notebooks start their kernel by the name "python", which must be this environment's.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -53,7 +53,7 @@ test-browser: $(SITE) .venv/.installed-browser
 test-install: $(SITE)
 	$(PYTEST) -n auto --maxprocesses 4 --dist worksteal tests/install
 
-lint: .venv/.installed-lint
+lint: .venv/.installed-lint .venv/.installed-course
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

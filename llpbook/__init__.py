@@ -6,7 +6,7 @@ if _typing.TYPE_CHECKING:
     from llpbook.assessment import assess
 
 __all__ = ["assess"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 
 def __getattr__(name: str) -> object:
