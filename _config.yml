@@ -3,7 +3,7 @@ author: The llpbook authors
 copyright: "2026"
 only_build_toc_files: true
 # only_build_toc_files does not look inside hidden folders, so they are named here.
-exclude_patterns: [".*", "**/.*", _build, build, tests, llpbook, book/assignments, README.md]
+exclude_patterns: [".*", "**/.*", _build, build, tests, llpbook, book/_course, book/assignments, README.md]
 
 execute:
   # book/_ext/execution.py empties the cache and fills it again in every build.
@@ -36,9 +36,11 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
+    captions: book/_ext
     execution: book/_ext
-    outputs: book/_ext
     printing: book/_ext
+    sources: book/_ext
+    statements: book/_ext
     website: book/_ext
   config:
     project: llpbook
@@ -50,7 +52,8 @@ sphinx:
     html_favicon: book/_static/favicon.svg
     exercise_style: solution_follow_exercise
     myst_heading_anchors: 3
-    nb_eval_name_regex: ".*"
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst
@@ -65,7 +68,7 @@ sphinx:
     latex_elements:
       papersize: a4paper
       pointsize: 11pt
-      pxunit: 0.6bp
+      pxunit: 0.56bp
       extraclassoptions: oneside
       printindex: ""
       fncychap: ""

@@ -3,77 +3,64 @@
 MyST-NB runs notebooks one at a time. So we fill its cache first, and it finds
 the results there. A notebook that fails is not cached: MyST-NB then runs it
 again and reports the error.
+
+jupyter-cache's worker reads, runs and stores a notebook. Its parallel executor
+would not do: it deals out notebooks in batches, which leaves a core idle, and
+it starts a kernel for each of the host's cores, whatever a container allows.
 """
 
+import logging
 import os
 import shutil
-import time
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
 from tempfile import TemporaryDirectory
 
-import nbformat
 from joblib import cpu_count
 from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn
-from nbclient import NotebookClient
+from jupyter_cache.base import ProjectNb
+from jupyter_cache.executors.basic import ExecutionWorkerBase, ProcessData
+from jupyter_cache.executors.utils import ExecutionResult, single_nb_execution
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util import logging
 from traitlets.config import Config
 
-logger = logging.getLogger(__name__)
+# ipykernel warns of every connection that is not encrypted.
+_ENCRYPTED = Config({"KernelManager": {"transport_encryption": "auto"}})
 
 
-def _run(path: Path, timeout: int) -> CacheBundleIn:
-    notebook, start = nbformat.read(path, 4), time.perf_counter()
-    # ipykernel warns of every connection that is not encrypted.
-    config = Config({"KernelManager": {"transport_encryption": "auto"}})
-    # Timings would go into the cells' metadata, and change the cache's key.
-    client = NotebookClient(
-        notebook, timeout=timeout, record_timing=False, config=config
-    )
-    with TemporaryDirectory() as folder:
-        client.execute(cwd=folder)
-    seconds = time.perf_counter() - start
-    return CacheBundleIn(
-        notebook, str(path), data={"execution_seconds": seconds}
-    )
+class _Worker(ExecutionWorkerBase):
+    logger = logging.getLogger(__name__)
 
-
-def _uses_cache(path: Path) -> bool:
-    """A notebook with {eval} in its prose sets a mode of its own."""
-    if path.suffix != ".ipynb":
-        return False
-    settings = nbformat.read(path, 4).metadata.get("mystnb", {})
-    return "execution_mode" not in settings
+    def execute(self, page: ProjectNb, job: ProcessData) -> ExecutionResult:
+        with TemporaryDirectory() as folder:
+            result = single_nb_execution(
+                page.nb, folder, job.timeout, False, config=_ENCRYPTED
+            )
+        name = os.path.basename(page.uri)
+        print(f"Ran {name} in {result.time:.0f} s", flush=True)
+        return result
 
 
 def _fill_cache(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     settings = env.mystnb_config
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Verdicts then link to the site's pages, from any page in book/.
+    os.environ["LLPBOOK_LINK_ROOT"] = "../"
     # `make pdf` sets this, once it has brought the site up to date.
     if os.environ.get("LLPBOOK_KEEP_CACHE"):
         return
     shutil.rmtree(settings.execution_cache_path, ignore_errors=True)
     cache = get_cache(settings.execution_cache_path)
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    jobs = []
     # The opening chapters are quick. Run last, they keep the cores evenly busy.
-    paths = sorted((Path(env.doc2path(page)) for page in pages), reverse=True)
+    for page in sorted(pages, reverse=True):
+        path = str(env.doc2path(page))
+        if path.endswith(".ipynb"):
+            key = cache.add_nb_to_project(path).pk
+            timeout = settings.execution_timeout
+            jobs.append(ProcessData(key, path, cache, timeout, False))
     with ProcessPoolExecutor(cpu_count()) as pool:
-        runs = {
-            pool.submit(_run, path, settings.execution_timeout): path.name
-            for path in filter(_uses_cache, paths)
-        }
-        for run in as_completed(runs):
-            if run.exception():
-                logger.info(f"{runs[run]} failed, and will run again")
-                continue
-            bundle = run.result()
-            cache.cache_notebook_bundle(
-                bundle, check_validity=False, overwrite=True
-            )
-            seconds = bundle.data["execution_seconds"]
-            logger.info(f"Executed {runs[run]} in {seconds:.0f} s")
+        list(pool.map(_Worker(), jobs))
 
 
 def _every_page(app: Sphinx, env: BuildEnvironment, *_: set) -> set[str]:

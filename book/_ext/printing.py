@@ -53,6 +53,16 @@ class ForPrint(SphinxPostTransform):
             room = nodes.raw(text=r"\Needspace{7\baselineskip}", format="latex")
             box.parent.insert(box.parent.index(box), room)
 
+        # printing.sty draws a false statement in a red frame, with its label.
+        for box in list(self.document.findall(nodes.admonition)):
+            if "false" in box["classes"]:
+                place = box.parent.index(box)
+                box.parent[place : place + 1] = [
+                    nodes.raw(text=r"\begin{llp-false}", format="latex"),
+                    box,
+                    nodes.raw(text=r"\end{llp-false}", format="latex"),
+                ]
+
         # The front page is one chapter. Sphinx would make one of each section.
         book = self.document.next_node(nodes.section)
         front = [n for n in book[1:] if "toctree-wrapper" not in n["classes"]]

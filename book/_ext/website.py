@@ -1,11 +1,11 @@
 """What the theme and its extensions leave undone."""
 
 import os
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -32,14 +32,13 @@ def _link_to_repository(app: Sphinx, config: Config) -> None:
         )
 
 
-def _mark_proofs(app: Sphinx, tree: nodes.document) -> None:
-    """Set the word "Proof" in bold. Drop the id, which all proofs share."""
-    for box in tree.findall(nodes.admonition):
-        if "proof" in box["classes"]:
-            box["ids"] = []
-            words = box.next_node(nodes.Text)
-            rest = nodes.Text(words.astext().removeprefix("Proof."))
-            words.parent.replace(words, [nodes.strong(text="Proof."), rest])
+def _link_to_built_pages(
+    app: Sphinx, page: str, template: str, context: dict, tree: Any
+) -> None:
+    """Outputs link to notebooks beside their own. The site has pages there."""
+    if "body" in context:
+        link = r'href="([\w-]+)\.ipynb(?=[#"])'
+        context["body"] = re.sub(link, r'href="\1.html', context["body"])
 
 
 def _drop_thebe(
@@ -63,6 +62,6 @@ def _write_root(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", _link_to_repository)
-    app.connect("doctree-read", _mark_proofs)
+    app.connect("html-page-context", _link_to_built_pages)
     app.connect("html-page-context", _drop_thebe)
     app.connect("build-finished", _write_root)
