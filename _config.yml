@@ -39,6 +39,8 @@ sphinx:
     captions: book/_ext
     execution: book/_ext
     printing: book/_ext
+    running: book/_ext
+    searching: book/_ext
     sources: book/_ext
     statements: book/_ext
     website: book/_ext

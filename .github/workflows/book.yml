@@ -11,19 +11,27 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
+    container: python:3.11-bookworm
     timeout-minutes: 90
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - name: Let the container's user read the checkout with git
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
         with:
-          # The last one builds the book. The install checks use all three.
-          python-version: |
-            3.13
-            3.12
-            3.11
+          init-shell: none
+      - name: Ask for the site's address, which it lacks until Pages is turned on
+        id: pages
+        uses: actions/configure-pages@v5
+        continue-on-error: true
       - run: bash .ci/run
+        env:
+          LLPBOOK_SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: _build/html
@@ -31,6 +39,10 @@ jobs:
         with:
           name: pdf
           path: _build/latex/llpbook.pdf
+      - uses: actions/upload-artifact@v4
+        with:
+          name: notebooks
+          path: _build/html/notebooks
 
   publish:
     if: github.event_name != 'pull_request' && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
@@ -46,3 +58,27 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v4
+
+  # Colab and Binder open notebooks from a branch. This one has the site's downloads and no
+  # history, so it holds nothing else from the repository, such as the assignments' solutions.
+  publish-notebooks:
+    if: github.event_name != 'pull_request' && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    needs: test
+    runs-on: ubuntu-24.04
+    concurrency: published-notebooks
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: notebooks
+      - name: Replace the branch
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh auth setup-git
+          git init --initial-branch published-notebooks
+          git add .
+          git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \
+            commit --message "Publish the notebooks of $GITHUB_SHA"
+          git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" published-notebooks

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from boxes import FALSE_LABEL
 from bs4 import BeautifulSoup, Tag
 from docutils import nodes
 from sphinx import addnodes
@@ -56,6 +57,8 @@ class ForPrint(SphinxPostTransform):
         # printing.sty draws a false statement in a red frame, with its label.
         for box in list(self.document.findall(nodes.admonition)):
             if "false" in box["classes"]:
+                label = rf"\llpfalse{{{FALSE_LABEL}}}"
+                box[0][0] = nodes.raw(text=label, format="latex")
                 place = box.parent.index(box)
                 box.parent[place : place + 1] = [
                     nodes.raw(text=r"\begin{llp-false}", format="latex"),
@@ -70,6 +73,14 @@ class ForPrint(SphinxPostTransform):
         book[1 : 1 + len(front)] = [nodes.section("", title, *front)]
 
 
+def _keep_numbers(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """LaTeX does not count the exercises, so a link keeps Sphinx's number."""
+    if app.builder.format == "latex":
+        for link in list(tree.findall(addnodes.number_reference)):
+            plain = nodes.reference("", "", *link.children, **link.attributes)
+            link.parent.replace(link, plain)
+
+
 def _add_parts(app: Sphinx, tree: nodes.document) -> None:
     for contents in list(tree.findall(addnodes.toctree)):
         if caption := contents.get("caption"):
@@ -80,3 +91,4 @@ def _add_parts(app: Sphinx, tree: nodes.document) -> None:
 def setup(app: Sphinx) -> None:
     app.add_post_transform(ForPrint)
     app.connect("doctree-read", _add_parts)
+    app.connect("doctree-resolved", _keep_numbers)

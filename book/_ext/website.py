@@ -41,6 +41,18 @@ def _link_to_built_pages(
         context["body"] = re.sub(link, r'href="\1.html', context["body"])
 
 
+def _hide_repository_from_students(
+    app: Sphinx, page: str, template: str, context: dict, tree: Any
+) -> None:
+    """The repository holds the solutions of the assignments."""
+    if page == "book/students":
+        context["header_buttons"] = [
+            button
+            for button in context["header_buttons"]
+            if "source" not in button["label"]
+        ]
+
+
 def _drop_thebe(
     app: Sphinx, page: str, template: str, context: dict, tree: Any
 ) -> None:
@@ -64,4 +76,6 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", _link_to_repository)
     app.connect("html-page-context", _link_to_built_pages)
     app.connect("html-page-context", _drop_thebe)
+    # After the theme has added its buttons.
+    app.connect("html-page-context", _hide_repository_from_students, 600)
     app.connect("build-finished", _write_root)
