@@ -2,12 +2,11 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from llpbook import census, claims, figures
+from llpbook import census, claims, figures, theory
 from llpbook.cli import main
 
 
@@ -28,16 +27,16 @@ def test_verify_json(capsys):
     false, true = json.loads(out)
     assert (status, false["id"], false["verdict"]) == (0, "theorem-2", "refuted")
     assert false["witness"] and false["repair"] and "exact" in false["evidence"]
-    assert (true["verdict"], true["witness"]) == ("holds", None)
+    assert (true["verdict"], true["kind"], true["witness"]) == ("holds", "theorem", None)
 
 
-def test_verify_exits_1_when_a_check_fails(capsys, monkeypatch):
-    spoilt = replace(
-        claims.verify("second-moment"), findings=(claims.Finding("support", "exact", "", False),)
-    )
-    monkeypatch.setattr(claims, "verify", lambda id: spoilt)
-    status, out, _ = run(capsys, "verify", "second-moment")
-    assert status == 1 and "FAILED" in out
+@pytest.mark.parametrize("formula", [lambda epsilon, delta: 184, lambda epsilon, delta: int("?")])
+def test_a_wrong_or_broken_formula_fails_its_claim_and_no_other(capsys, monkeypatch, formula):
+    monkeypatch.setattr(claims, "verify", claims.verify.__wrapped__)  # keep no spoilt result
+    monkeypatch.setattr(theory, "population_sample_size", formula)
+    status, out, err = run(capsys, "verify", "--json", "population-proportion", "lemma-2")
+    assert (status, err) == (1, "")
+    assert [entry["verdict"] for entry in json.loads(out)] == ["failed", "holds"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tqdm import tqdm
 
 from llpbook.claims import (
-    _moments,
+    _labels,
     _section5,
     _section6_1,
     _section6_2,
@@ -16,6 +16,7 @@ from llpbook.claims import (
     _section8,
     _section9,
     _section11_4,
+    _sharper,
 )
 from llpbook.claims._claim import Claim, Result
 from llpbook.claims._findings import Finding
@@ -34,17 +35,8 @@ def _by_id(claims: Iterable[Claim]) -> dict[str, Claim]:
     return found
 
 
-_MODULES = [
-    _moments,
-    _section5,
-    _section6_1,
-    _section6_2,
-    _section6_3,
-    _section7,
-    _section8,
-    _section9,
-    _section11_4,
-]
+_MODULES = [_section5, _section6_1, _section6_2, _section6_3, _section7, _section8, _section9]
+_MODULES += [_section11_4, _sharper, _labels]
 _CLAIMS = _by_id(claim for module in _MODULES for claim in module.CLAIMS)
 
 
@@ -71,8 +63,8 @@ def ids() -> list[str]:
 def verify(id: str) -> Result:
     """Run one claim's check. It runs once in a process, and the result is kept.
 
-    >>> verify("theorem-2").verdict
-    'refuted'
+    >>> verify("theorem-2").verdict, verify("theorem-2").kind
+    ('refuted', 'theorem')
     """
     return _CLAIMS[_known(id)].run()
 

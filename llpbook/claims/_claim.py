@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from llpbook.claims import _display
-from llpbook.claims._findings import Entry, Findings
+from llpbook.claims._findings import Entry, Findings, Kind, exact
 
 
 class Result(Entry):
@@ -13,7 +13,7 @@ class Result(Entry):
     Attributes
     ----------
     id, title, section, statement : str
-        The claim, its place in the paper (``"ours"`` for an extension) and what it says.
+        The claim, its place in the paper (or ``"ours"``), and what it says, in our words.
     rests_on : tuple of str
         The ids of the claims that its argument uses.
     repair : str or None
@@ -22,10 +22,12 @@ class Result(Entry):
         The chapter that holds the general argument, as a file name without its ending.
     findings : tuple of Finding
         What the check found.
+    kind : str
+        ``theorem``, ``remark``, ``measurement``, ``slip`` or ``ours``, as the ledger page explains.
     """
 
     def erratum(self) -> _display.Shown:
-        """The statement, the witness and the repair side by side, for display in a notebook."""
+        """The statement, the witness and the repair, for display in a notebook."""
         return _display.erratum(self)
 
     def __str__(self) -> str:
@@ -46,7 +48,15 @@ class Claim:
     check: Callable[[], Findings]
 
     def run(self) -> Result:
-        return replace(self.stated, findings=tuple(self.check()))
+        """A check that raises has failed, and must not stop the others."""
+        findings = []
+        try:
+            for finding in self.check():
+                findings.append(finding)
+        except Exception as error:
+            findings.append(exact(f"The check stopped with {error!r}.", False, "remark"))
+        name = f"{self.check.__module__}.{self.check.__name__}"
+        return replace(self.stated, findings=tuple(findings), _check=name)
 
 
 def claim(
@@ -55,10 +65,19 @@ def claim(
     *,
     section: str,
     page: str,
-    statement: str,
-    rests_on: tuple[str, ...] = (),
-    repair: str | None = None,
+    kind: Kind = "remark",
+    rests_on: str = "",
 ) -> Callable[[Callable[[], Findings]], Claim]:
-    """Join a statement to the check below it. Its module must then list it in ``CLAIMS``."""
-    stated = Result(id, title, section, statement, rests_on, repair, page, ())
-    return lambda check: Claim(stated, check)
+    """Make a claim of the check below. Its module must then list it in ``CLAIMS``.
+
+    The check's docstring is the statement, followed by any repair after the word "Repair:".
+    ``rests_on`` holds ids, with spaces between them.
+    """
+
+    def join(check: Callable[[], Findings]) -> Claim:
+        statement, _, repair = " ".join(str(check.__doc__).split()).partition(" Repair: ")
+        bases = tuple(rests_on.split())
+        stated = Result(id, title, section, statement, bases, repair or None, page, (), kind)
+        return Claim(stated, check)
+
+    return join

@@ -1,28 +1,20 @@
-"""A result as text for a terminal, as HTML for a notebook, and as Markdown for print."""
+"""One result as text for a terminal, as HTML for a notebook, and as Markdown for print."""
 
+import os
 import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
 from llpbook._markup import escape_markdown
-from llpbook.claims._findings import Entry, Finding
+from llpbook.claims._findings import Entry
 
+PAPER = "https://arxiv.org/abs/1402.5902v2"
+MARKS = {"holds": "✓", "conditional": "◐", "refuted": "✗", "unchecked": "?", "failed": "!"}
 # White text on each of these has a contrast of at least 4.5 to 1.
-COLOURS = {
-    "holds": "#00705A",
-    "conditional": "#8A5A00",
-    "refuted": "#B3261E",
-    "unchecked": "#5F6368",
-    "failed": "#6A1B9A",
-}
-_ROLES = {
-    "support": "Support",
-    "witness": "Witness",
-    "condition": "With the condition",
-    "repair": "Repair",
-    "remark": "Remark",
-}
+COLOURS = dict(zip(MARKS, ["#00705A", "#8A5A00", "#B3261E", "#5F6368", "#6A1B9A"], strict=True))
+_CAUTIONS = {"refuted": "False statement", "conditional": "Incomplete statement"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,105 +35,99 @@ class Shown:
         return self.markdown
 
 
-def _heading(finding: Finding) -> str:
-    return f"{'' if finding.passed else 'FAILED. '}{_ROLES[finding.role]} ({finding.evidence})"
-
-
 def _paragraphs(result: Entry) -> list[tuple[str, str]]:
-    repaired = [("Repaired", result.repair)] if result.repair else []
-    findings = [(_heading(finding), finding.text) for finding in result.findings]
-    return [("Statement", result.statement), *repaired, *findings]
+    """A heading and a text for the statement, then for any repair, then for each finding."""
+    label = _CAUTIONS.get(result.verdict, "Statement")
+    paragraphs = [(label if result.kind == "ours" else f"{label}, in our words", result.statement)]
+    if result.repair:
+        paragraphs.append(("Repaired", result.repair))
+    for finding in result.findings:
+        heading = finding.role.capitalize()
+        if finding.role != "remark":
+            heading += f" ({finding.evidence})"
+        paragraphs.append((heading if finding.passed else f"FAILED. {heading}", finding.text))
+    return paragraphs
 
 
 def evidence(result: Entry) -> str:
     return ", ".join(result.evidence) or "none"
 
 
-def badge(verdict: str) -> str:
-    style = f"background:{COLOURS[verdict]};color:#fff;border-radius:.8em;padding:.1em .65em"
-    return f'<span style="{style};font-size:.85em;font-weight:600">{verdict}</span>'
-
-
 def text(result: Entry) -> str:
-    lines = [f"{result.id}: {result.verdict} ({result.title}; evidence: {evidence(result)})"]
+    details = f"{result.title}; kind: {result.kind}; evidence: {evidence(result)}"
+    lines = [f"{result.id}: {result.verdict} ({details})"]
     for heading, body in _paragraphs(result):
-        lines += textwrap.wrap(
-            f"{heading}: {body}", 96, initial_indent="  ", subsequent_indent="    "
-        )
+        lines += textwrap.wrap(f"  {heading}: {body}", 96, subsequent_indent="    ")
     return "\n".join(lines)
 
 
-def _unbroken(words: str) -> str:
-    """Keep both sides of an operator on one line."""
-    return re.sub(r" ([=≤≥<>−+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", words)
-
-
-def _html(paragraphs: list[tuple[str, str]]) -> str:
-    return "".join(
-        f'<p style="margin:.4em 0"><b>{heading}.</b> {escape(_unbroken(body))}</p>'
-        for heading, body in paragraphs
-    )
-
-
-def _frame(result: Entry, links: str, body: str, anchor: str = "") -> str:
-    return (
-        f'<div class="llp-claim"{anchor} style="border-left:4px solid {COLOURS[result.verdict]};'
-        f'padding:.3em .8em;margin:.4em 0">{badge(result.verdict)} <b>{escape(result.title)}</b> · '
-        f"evidence: {evidence(result)} · {links}{body}</div>"
-    )
-
-
-def _link(page: str, words: str, id: str = "") -> str:
-    return f'<a href="{page}.ipynb{id and "#" + id}">{words}</a>'
-
-
-def _checked(result: Entry) -> str:
-    return f"<details><summary>What was checked</summary>{_html(_paragraphs(result))}</details>"
-
-
-def card(result: Entry) -> str:
-    """The verdict, as it stands under a statement in a chapter."""
-    return _frame(result, _link("ledger", "ledger entry", result.id), _checked(result))
-
-
-def entry(result: Entry) -> str:
-    """The ledger page's entry, to which the cards link."""
-    links = [f"<code>{result.id}</code>", _link(result.page, "chapter")]
-    if result.witness:
-        links.append(_link("errata", "erratum", result.id))
-    if result.rests_on:
-        links.append("rests on " + ", ".join(_link("ledger", id, id) for id in result.rests_on))
-    statement, *checked = _paragraphs(result)
-    body = f"{_html([statement])}<details><summary>What was checked</summary>{_html(checked)}"
-    return _frame(result, " · ".join(links), f"{body}</details>", f' id="{result.id}"')
-
-
-def erratum(result: Entry) -> Shown:
-    parts = [
-        ("As printed", result.statement),
-        ("Witness", result.witness or "None."),
-        ("Repaired", result.repair or "We know of no repair."),
-    ]
-    # A longer text gets a wider column.
-    columns = "".join(
-        f'<div style="flex:{len(part[1]) ** 2} 1 12em;min-width:0">{_html([part])}</div>'
-        for part in parts
-    )
-    body = f'<div style="display:flex;flex-wrap:wrap;gap:0 1.2em;font-size:.92em">{columns}</div>'
-    links = f"{_link(result.page, 'chapter')} · {_link('ledger', 'ledger entry', result.id)}"
-    return Shown(text(result), _frame(result, links, body), _markdown(result, parts))
-
-
-def _markdown(result: Entry, paragraphs: list[tuple[str, str]]) -> str:
-    return "\n\n".join(
-        [markdown(result), *(f"*{h}.* {escape_markdown(body)}" for h, body in paragraphs)]
-    )
-
-
 def markdown(result: Entry) -> str:
-    title = escape_markdown(result.title)
-    return f"**Verdict: {result.verdict}.** {title} (`{result.id}`; evidence: {evidence(result)})."
+    paper = "" if result.kind == "ours" else f"[Section {result.section}]({PAPER}); "
+    details = f"`{result.id}`; {paper}kind: {result.kind}; evidence: {evidence(result)}"
+    return f"**Verdict: {result.verdict}.** {escape_markdown(result.title)} ({details})."
 
 
 def long_markdown(result: Entry) -> str:
-    return _markdown(result, _paragraphs(result))
+    paragraphs = [f"*{heading}.* {escape_markdown(body)}" for heading, body in _paragraphs(result)]
+    return "\n\n".join([markdown(result), *paragraphs])
+
+
+def badge(verdict: str) -> str:
+    style = f"background:{COLOURS[verdict]};color:#fff;border-radius:.8em;padding:.1em .65em"
+    mark = f'<span aria-hidden="true">{MARKS[verdict]}&nbsp;</span>'
+    return f'<span style="{style};font-size:.85em;font-weight:600">{mark}{verdict}</span>'
+
+
+def _html(paragraphs: list[tuple[str, str]]) -> str:
+    html = ""
+    for heading, body in paragraphs:
+        unbroken = re.sub(r" ([=≤≥<>−+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", body)
+        html += f'<p style="margin:.4em 0"><b>{heading}.</b> {escape(unbroken)}</p>'
+    return html
+
+
+def link(html: str, page: str, anchor: str) -> str:
+    """A link into the site if its address is known, or else to a notebook beside this one."""
+    if root := os.environ.get("LLPBOOK_LINK_ROOT"):
+        path = page if page.startswith("_modules/") else f"book/{page}"
+        return f'<a href="{escape(root)}{path}.html#{anchor}">{html}</a>'
+    return f'<a href="{page}.ipynb#{anchor}">{html}</a>' if Path(f"{page}.ipynb").exists() else html
+
+
+def _links(result: Entry, in_ledger: bool) -> str:
+    """Links to the statement, the paper, the check, any erratum and the ledger's entry."""
+    links = [link("statement", result.page, f"claim-{result.id}")]
+    if result.kind != "ours":
+        links.append(f'<a href="{PAPER}">paper, Section {result.section}</a>')
+    module, _, name = result._check.rpartition(".")
+    links.append(link("code of the check", f"_modules/{module.replace('.', '/')}", name))
+    if result.witness:
+        links.append(link("erratum", "errata", f"erratum-{result.id}"))
+    if not in_ledger:
+        links.append(link("ledger", "ledger", result.id))
+    return " · ".join(html for html in links if html.startswith("<a "))
+
+
+def card(result: Entry, unfolded: int = 0, in_ledger: bool = False) -> str:
+    """The verdict and its links, with the first paragraphs in view and the others folded."""
+    paragraphs = _paragraphs(result)
+    if result.rests_on:
+        paragraphs.append(("Rests on", ", ".join(result.rests_on)))
+    paragraphs.append(("To run it", f"llpbook verify {result.id}, which calls {result._check}"))
+    anchor = f' id="{result.id}"' if in_ledger else ""
+    style = f"border-left:4px solid {COLOURS[result.verdict]};padding:.3em .8em;margin:.4em 0"
+    if result.witness:
+        style += f";background:{COLOURS[result.verdict]}14"  # a faint tint, on light or dark
+    return (
+        f'<div class="llp-claim llp-{result.verdict} llp-{result.kind}"{anchor} style="{style}">'
+        f"{badge(result.verdict)} <b>{escape(result.title)}</b> · {result.kind} · "
+        f"evidence: {evidence(result)}{_html(paragraphs[:unfolded])}"
+        f'<p style="margin:.3em 0">{_links(result, in_ledger)}</p><details>'
+        f"<summary>What was checked</summary>{_html(paragraphs[unfolded:])}</details></div>"
+    )
+
+
+def erratum(result: Entry) -> Shown:
+    witnesses = sum(finding.role == "witness" for finding in result.findings)  # they come first
+    html = card(result, unfolded=1 + bool(result.repair) + witnesses)
+    return Shown(text(result), html, long_markdown(result))

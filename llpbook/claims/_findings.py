@@ -1,14 +1,14 @@
-"""What a claim is, and how its verdict follows from what its check finds."""
+"""What a check finds, and how a verdict follows from its findings."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, TypeAlias
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
 Evidence: TypeAlias = Literal["symbolic", "exact", "simulated", "cited"]
 Role: TypeAlias = Literal["support", "witness", "condition", "repair", "remark"]
-_KINDS: tuple[Evidence, ...] = ("symbolic", "exact", "simulated", "cited")
+Kind: TypeAlias = Literal["theorem", "remark", "measurement", "slip", "ours"]
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,8 @@ class Finding:
     Attributes
     ----------
     role : str
-        ``support`` argues for the claim as printed and ``witness`` against it. ``condition``
-        argues for it under an added condition, and ``repair`` for a changed statement. A
-        ``remark`` argues for neither side.
+        ``support`` argues for the claim and ``witness`` against it. ``condition`` argues for it
+        under an added condition, ``repair`` for a changed statement, and ``remark`` for neither.
     evidence : str
         ``symbolic``, ``exact``, ``simulated`` or ``cited``.
     text : str
@@ -54,13 +53,13 @@ def exact(text: str, passed: bool, role: Role = "support") -> Finding:
     return Finding(role, "exact", text, passed)
 
 
-def simulated(text: str, passed: bool) -> Finding:
-    """Seen in a seeded simulation. That proves nothing, so it is always a remark."""
-    return Finding("remark", "simulated", text, passed)
+def simulated(text: str, passed: bool, role: Role = "support") -> Finding:
+    """Seen in a seeded experiment. It can confirm a measurement, and proves nothing else."""
+    return Finding(role, "simulated", text, passed)
 
 
 def cited(text: str, role: Role = "support") -> Finding:
-    """A named textbook result that we rely on and do not check."""
+    """A named result that we take on trust. Nothing is computed, so it cannot fail."""
     return Finding(role, "cited", text, True)
 
 
@@ -68,9 +67,8 @@ def witness(
     text: str, *, meets: Mapping[str, bool], breaks: bool, evidence: Evidence = "exact"
 ) -> Finding:
     """A counterexample. It must meet each named hypothesis and break the conclusion."""
-    parts = [Finding("witness", evidence, name, met) for name, met in meets.items()]
-    parts.append(Finding("witness", evidence, "a broken conclusion", breaks))
-    missing = [part.text for part in parts if not part.passed]
+    parts = {**meets, "a broken conclusion": breaks}
+    missing = [name for name, met in parts.items() if not exact(name, met).passed]
     if missing:
         text += f" This is no counterexample. It lacks: {'; '.join(missing)}."
     elif meets:
@@ -90,28 +88,38 @@ class Entry:
     repair: str | None
     page: str
     findings: tuple[Finding, ...]
+    kind: Kind = "remark"
+    _check: str = field(default="", repr=False)  # the full name of the function that checks it
+
+    def _deciding(self) -> list[Finding]:
+        """The findings that bear on the verdict."""
+        argued = [finding for finding in self.findings if finding.role != "remark"]
+        return [f for f in argued if f.evidence != "simulated" or self.kind == "measurement"]
 
     @property
     def verdict(self) -> str:
         """``holds``, ``conditional``, ``refuted`` or ``unchecked``; ``failed`` if the check broke.
 
         A check fails when any finding does, when it argues for both sides, or when the claim's
-        repair and the evidence for it do not come together.
+        repair, the evidence for that repair and a witness do not come together.
         """
-        roles = {f.role for f in self.findings if f.evidence != "simulated"} - {"remark"}
+        roles = {finding.role for finding in self._deciding()}
         mended = bool(roles & {"condition", "repair"})
-        if not all(f.passed for f in self.findings) or mended != bool(self.repair):
+        if not all(finding.passed for finding in self.findings) or mended != bool(self.repair):
             return "failed"
-        if "witness" not in roles:
-            return "failed" if mended else "holds" if roles else "unchecked"
-        if "support" in roles:
+        if not roles:
+            return "unchecked"
+        if roles == {"support"}:
+            return "holds"
+        if "support" in roles or "witness" not in roles:
             return "failed"
         return "conditional" if "condition" in roles else "refuted"
 
     @property
     def evidence(self) -> list[str]:
-        """The kinds of evidence among the findings."""
-        return [kind for kind in _KINDS if any(f.evidence == kind for f in self.findings)]
+        """The kinds of evidence on which the verdict rests. A remark adds none."""
+        used = {finding.evidence for finding in self._deciding()}
+        return [evidence for evidence in get_args(Evidence) if evidence in used]
 
     @property
     def witness(self) -> str | None:
@@ -119,6 +127,7 @@ class Entry:
         return " ".join(f.text for f in self.findings if f.role == "witness") or None
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything above, ready for ``json.dumps``."""
+        """The attributes, verdict, evidence and witness, ready for ``json.dumps``."""
         outcome = {"verdict": self.verdict, "evidence": self.evidence, "witness": self.witness}
-        return {"id": self.id} | outcome | asdict(self)
+        public = {name: value for name, value in asdict(self).items() if name != "_check"}
+        return {"id": self.id} | outcome | public

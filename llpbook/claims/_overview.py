@@ -1,4 +1,4 @@
-"""Many results at once: their table, their counts and the graph of what rests on what."""
+"""Many results at once: their counts, their table and their entries."""
 
 import itertools
 from collections import Counter
@@ -9,7 +9,27 @@ from typing import Any
 from llpbook.claims import _display
 from llpbook.claims._claim import Result
 
-_MARKS = {"holds": "✓", "conditional": "◐", "refuted": "✗", "unchecked": "?", "failed": "!"}
+_KINDS = {
+    "theorem": "Numbered theorems, lemmas and corollaries",
+    "remark": "Remarks",
+    "measurement": "Measurements",
+    "slip": "Slips in proofs or wording, which change no result",
+    "ours": "Our own results",
+}
+_SECTIONS = {
+    "1": "Abstract and introduction",
+    "5": "Generalisation",
+    "6": "From risk to matched bags",
+    "6.1": "Pure bags",
+    "6.2": "Independent instances",
+    "6.3": "The κ-model",
+    "7": "Variable bag size",
+    "8": "Applications",
+    "9": "The census study",
+    "11.1": "The proof of Theorem 1",
+    "11.3": "The proofs for the κ-model",
+    "11.4": "Private learning",
+}
 
 
 @dataclass(frozen=True)
@@ -25,103 +45,96 @@ class Ledger:
 
     @property
     def counts(self) -> Counter[str]:
-        """How many claims have each verdict."""
+        """How many entries, of any kind, have each verdict."""
         return Counter(result.verdict for result in self.results)
 
     def entries(self) -> _display.Shown:
-        """Every entry in full, for display in a notebook."""
-        return _display.Shown(
-            text="\n\n".join(map(str, self.results)),
-            html="".join(map(_display.entry, self.results)),
-            markdown="\n\n".join(map(_display.long_markdown, self.results)),
-        )
+        """Every entry in full, by section and with a filter, for display in a notebook."""
+        html = self._tally_html() + self._filter()
+        markdown = [self._tally_markdown()]
+        for section, group in itertools.groupby(self.results, lambda result: result.section):
+            results = list(group)
+            heading = f"Section {section}. {_SECTIONS.get(section, '')}"
+            heading = _KINDS["ours"] if section == "ours" else heading
+            cards = "".join(_display.card(r, 1 + bool(r.repair), in_ledger=True) for r in results)
+            html += f'<div class="llp-section"><h3>{heading}</h3>{cards}</div>'
+            markdown += [f"**{heading}**", *map(_display.long_markdown, results)]
+        text = "\n\n".join(map(str, self.results))
+        return _display.Shown(text, f'<div class="llp-ledger">{html}</div>', "\n\n".join(markdown))
 
     def graph(self) -> Any:
-        """A figure of the claims, coloured by verdict, with an arrow from each to its users."""
-        from llpbook._canvas import GREY, canvas
+        """A matplotlib figure with an arrow from each claim to those that rest on it."""
+        from llpbook.claims._graph import Graph  # matplotlib is slow to load
 
-        places = _places(self.results)
-        width, height = (max(place[axis] for place in places.values()) + 1 for axis in (0, 1))
-        alt = (
-            f"The claims as boxes, with arrows from each to those that rest on it. {self._tally()}"
-        )
-        figure, ax = canvas(alt, size=(7.8, 0.6 + 0.3 * height))
-        ax.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))
-        ax.set_axis_off()
-        boxes = {}
-        for result in self.results:
-            box = {"boxstyle": "round,pad=0.3", "lw": 0, "fc": _display.COLOURS[result.verdict]}
-            label = f"{_MARKS[result.verdict]} {result.id}"
-            style = {"ha": "center", "va": "center", "color": "white", "size": 8, "bbox": box}
-            boxes[result.id] = ax.text(*places[result.id], label, zorder=4, **style)
-        arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 3, "shrinkB": 3, "lw": 0.9}
-        for result in self.results:
-            implied = {id for r in self.results if r.id in result.rests_on for id in r.rests_on}
-            for base in (id for id in result.rests_on if id in boxes and id not in implied):
-                ends = {"xycoords": boxes[result.id], "textcoords": boxes[base]}
-                ax.annotate("", (0, 0.5), (1, 0.5), arrowprops=arrow, **ends)
-        for verdict in filter(self.counts.get, _MARKS):
-            key = f"{_MARKS[verdict]} {verdict}"
-            ax.plot([], [], "s", color=_display.COLOURS[verdict], label=key)
-        figure.legend(loc="outside upper center", ncols=5, frameon=False)
-        return figure
+        return Graph(self.results)
 
-    def _tally(self) -> str:
-        parts = [f"{self.counts[verdict]} {verdict}" for verdict in _MARKS if self.counts[verdict]]
-        return f"{len(self.results)} claims: {', '.join(parts)}."
+    def _tally(self) -> list[str]:
+        """A sentence for each kind. A fault that comes from a refuted claim is counted apart."""
+        refuted = {result.id for result in self.results if result.verdict == "refuted"}
+        sentences = []
+        for kind, name in _KINDS.items():
+            counts = Counter(
+                "inherited" if r.verdict == "refuted" and refuted & set(r.rests_on) else r.verdict
+                for r in self.results
+                if r.kind == kind
+            )
+            words = {verdict: verdict for verdict in _display.MARKS}
+            words["holds"] = "holds" if counts["holds"] == 1 else "hold"
+            words["inherited"] = "with an inherited fault"
+            if parts := [f"{counts[key]} {word}" for key, word in words.items() if counts[key]]:
+                sentences.append(f"{name} ({counts.total()}): {', '.join(parts)}.")
+        return sentences
+
+    def _tally_html(self) -> str:
+        return f"<ul>{''.join(f'<li>{sentence}</li>' for sentence in self._tally())}</ul>"
+
+    def _tally_markdown(self) -> str:
+        return "\n".join(f"- {sentence}" for sentence in self._tally())
+
+    def _filter(self) -> str:
+        """Radio buttons that act through CSS alone, so the page always agrees with them.
+
+        Each choice is a class of the cards, and all cards have the class llp-claim. The entry
+        that a link points to is never hidden.
+        """
+        verdicts = {"claim": "all"} | {v: v for v in _display.MARKS if self.counts[v]}
+        kinds = {"claim": "all"} | {kind: kind for kind in _KINDS}
+        css = ".llp-ledger label{margin:.2em 1em .2em 0;display:inline-block}"
+        css += ".llp-ledger legend{font-size:1em;font-weight:600;margin:0}"
+        css += ".llp-ledger fieldset{border:0;padding:0;margin:.4em 0}"
+        for verdict, kind in itertools.product(verdicts, kinds):
+            chosen = f".llp-ledger:has([name=verdict][value={verdict}]:checked)"
+            chosen += f":has([name=kind][value={kind}]:checked)"
+            kept = f".llp-{verdict}.llp-{kind},:target"
+            css += f"{chosen} :is(.llp-claim:not({kept}),.llp-section:not(:has({kept})))"
+            css += f"{{display:none}}{chosen}:not(:has({kept})):after{{content:'No such claim.'}}"
+        form = ""
+        for name, choices in {"verdict": verdicts, "kind": kinds}.items():
+            form += f"<fieldset><legend>Show by {name}</legend>"
+            for value, label in choices.items():
+                button = f'type="radio" name="{name}" value="{value}"'
+                button += " checked" if label == "all" else ""
+                form += f"<label><input {button}> {label}</label>"
+            form += "</fieldset>"
+        return f'<style>{css}</style><form aria-label="Filter the claims">{form}</form>'
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        rows = [(r.id, r.section, r.verdict, r.kind, _display.evidence(r)) for r in self.results]
+        return [("id", "section", "verdict", "kind", "evidence"), *rows]
 
     def __str__(self) -> str:
-        rows = [("id", "section", "verdict", "evidence")]
-        rows += [(r.id, r.section, r.verdict, _display.evidence(r)) for r in self.results]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join([*lines, "", self._tally()])
+        widths = [max(map(len, column)) for column in zip(*self._rows(), strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self._rows()]
+        return "\n".join([*lines, "", *self._tally()])
 
     def _repr_html_(self) -> str:
-        cell = '<td style="text-align:left">'
-        rows = "".join(
-            f'<tr>{cell}{r.section}</td>{cell}<a href="ledger.ipynb#{r.id}">{escape(r.title)}</a>'
-            f"</td>{cell}{_display.badge(r.verdict)}</td>{cell}{_display.evidence(r)}</td></tr>"
-            for r in self.results
-        )
-        names = ("Section", "Claim", "Verdict", "Evidence")
-        head = "".join(f'<th style="text-align:left">{name}</th>' for name in names)
-        table = f'<table class="table"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
-        return f"{table}<p>{self._tally()}</p>"
+        rows = [[f"<b>{name}</b>" for name in ("Section", "Claim", "Verdict", "Kind")]]
+        for r in self.results:
+            link = _display.link(escape(r.title), "ledger", r.id)
+            rows.append([r.section, link, _display.badge(r.verdict), r.kind])
+        cells = ["".join(f'<td style="text-align:left">{x}</td>' for x in row) for row in rows]
+        return f"{self._tally_html()}<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
 
     def _repr_markdown_(self) -> str:
-        rows = [
-            f"| {r.section} | {r.id} | {r.verdict} | {_display.evidence(r)} |" for r in self.results
-        ]
-        head = ["| Section | Claim | Verdict | Evidence |", "|---|---|---|---|"]
-        return "\n".join([*head, *rows, "", self._tally()])
-
-
-def _places(results: tuple[Result, ...]) -> dict[str, tuple[int, float]]:
-    """A column and a row for each claim: connected families first, then those that stand alone."""
-    ids = [result.id for result in results]
-    bases = {r.id: [id for id in r.rests_on if id in ids] for r in results}
-    family = {id: {id} for id in ids}
-    for id in ids:
-        joined = family[id].union(*(family[base] for base in bases[id]))
-        family |= dict.fromkeys(joined, joined)
-
-    def depth(id: str) -> int:
-        return max((depth(base) + 1 for base in bases[id]), default=0)
-
-    places: dict[str, tuple[int, float]] = {}
-    top = 0.0
-    for first in ids:
-        if first in places or len(family[first]) == 1:
-            continue
-        members = sorted((id for id in ids if id in family[first]), key=depth)
-        columns = [list(column) for _, column in itertools.groupby(members, depth)]
-        tallest = max(map(len, columns))
-        for x, column in enumerate(columns):
-            column.sort(key=lambda id: sum(places[b][1] for b in bases[id]) / (len(bases[id]) or 1))
-            start = top + (tallest - len(column)) / 2
-            places |= {id: (x, start + row) for row, id in enumerate(column)}
-        top += tallest + 0.6
-    width = max([3, *(x + 1 for x, _ in places.values())])
-    alone = [id for id in ids if id not in places]
-    return places | {id: (i % width, top + 0.4 + i // width) for i, id in enumerate(alone)}
+        head, *rows = (f"| {' | '.join(row)} |" for row in self._rows())
+        return "\n".join([self._tally_markdown(), "", head, "|---" * 5 + "|", *rows])
