@@ -23,6 +23,12 @@ class Picture(Figure):
     caption = ""
     source = ""  # the full name of the function of this package that drew it, if one did
 
+    def legend_below(self, columns: int = 1) -> None:
+        """One legend for all the panels, under them, with each label once."""
+        entries = [zip(*ax.get_legend_handles_labels(), strict=True) for ax in self.axes]
+        keys = {label: handle for panel in entries for handle, label in panel}
+        self.legend(keys.values(), keys, loc="outside lower center", ncols=columns, frameon=False)
+
     def png(self) -> str:
         """The picture as a base64 PNG, at twice its displayed resolution."""
         buffer = io.BytesIO()

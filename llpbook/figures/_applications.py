@@ -1,133 +1,117 @@
 """Pictures for Sections 7 and 8: bags that vary in size, and samples from a population."""
 
-import warnings
-from typing import Any
+from functools import partial
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
-from llpbook import bags, theory
+from llpbook import theory
 from llpbook._canvas import BLUE, GREEN, GREY, RED, Picture, canvas
-from llpbook.figures._estimates import plot_band, plot_frequencies
-from llpbook.learners import ProportionLogistic, ProportionWarning
+from llpbook._checks import Seed, exact, probability, whole
+from llpbook.figures._described import described
+from llpbook.figures._estimates import line, plot_frequencies, plot_means
+from llpbook.figures._simulations import average_sizes, district_errors, sample_misses
 
 
-def variable_size_failure() -> Picture:
-    """Theorem 2 with the expected bag size, against a classifier that fails on large bags."""
-    figure, ax = canvas(
-        "The chance of missing the printed accuracy, against the number of bags. The printed bound "
-        "falls towards zero, while the true chance, exact and simulated, climbs towards one. They "
-        "cross at about 100 bags."
-    )
-    given: dict[str, Any] = {"epsilon": 0.001, "delta": 0.25, "eta": 0.001, "rho": 0.001}
-    given |= {"tau": 0.05, "method": "paper", "largest_size": 3}
-    counts, tried = np.arange(10, 1501, 5), [25, 100, 250, 500, 750, 1000, 1400]
-    promises = [theory.purity_guarantee(n, 1.5, **given) for n in counts.tolist()]
+@described
+def variable_size_failure(largest_size: int = 3, tau: float = 0.05, rng: Seed = 0) -> Picture:
+    """Theorem 2 with the expected bag size, at τ = {tau}. A quarter of the bags have size
+    {largest_size} and the rest size 1, and one label in each is right. Points are 500 runs, with
+    95% intervals.
+
+    As bags are added the printed bound falls to 0 and the truth climbs to 1. They cross near 100.
+    """
+    figure, ax = canvas("")
+    rng = np.random.default_rng(rng)
+    sizes = [1, 1, 1, whole("largest_size", largest_size, low=2)]
+    counts = np.arange(10, 1501, 5)
+    tried = [25, 100, 250, 500, 750, 1000, 1400]
+    theorem2 = partial(theory.purity_guarantee, epsilon=1e-3, delta=0.25, eta=1e-3, rho=1e-3)
+    printed = partial(theorem2, tau=tau, method="paper", largest_size=largest_size)
+    promises = [printed(n, sum(sizes) / 4) for n in counts.tolist()]
     promised = promises[0].accuracy
-    # With b large bags the accuracy is n / (n + 2b).
-    true = stats.binom.sf(counts * (1 / promised - 1) / 2, counts, 0.25)
-    rng = np.random.default_rng(0)
-    short = [1 / rng.choice([1, 1, 1, 3], (500, n)).mean(axis=1) < promised for n in tried]
+    # With b large bags the accuracy is n / (n + (largest_size − 1)·b): one over the average size.
+    true = stats.binom.sf(counts * (1 / promised - 1) / (largest_size - 1), counts, 0.25)
+    short = [1 / average_sizes(sizes, n, 500, rng) < promised for n in tried]
     ax.plot(counts, true, "-", c=BLUE, lw=1, label="true, exact")
     ax.plot(counts, [p.failure for p in promises], "--", c=RED, label="printed bound")
-    plot_frequencies(ax, tried, short, c=BLUE, label="true, simulated (95% intervals)")
-    ax.set(xlabel="number of bags n", ylabel=f"chance that accuracy is below {promised:.1%}")
-    ax.set(ylim=(0, 1.03))
-    ax.legend(frameon=False, loc="center right", bbox_to_anchor=(1, 0.6))
+    plot_frequencies(ax, tried, short, c=BLUE, label="true, simulated")
+    ax.set(xlabel="number of bags n", ylabel=f"chance that accuracy < {promised:.1%}")
+    ax.legend(frameon=False, loc="center right")
     return figure
 
 
-def mean_size_bound() -> Picture:
-    """How far the average size of 50 bags strays, against the printed and repaired bounds."""
-    figure, ax = canvas(
-        "The chance that the average bag size is too high by a margin t. The printed bound is "
-        "near zero by t = 0.3. The true chance, exact and simulated, is still one in ten at t = 2, "
-        "and stays below the repaired bound."
-    )
-    m, small, large = 50, 10, 30
-    spread, margins = large - small, np.linspace(0.001, 5, 500)
-    for width, style, colour, label in [
-        (spread, "-.", GREEN, "repaired"),
-        (1, "--", RED, "printed"),
-    ]:
-        bound = [theory.mean_size_failure(m, t, width) for t in margins]
-        ax.plot(margins, bound, style, c=colour, label=f"{label} bound")
-    true = stats.binom.sf(np.ceil(m * (0.5 + margins / spread)) - 1, m, 0.5)
+@described
+def mean_size_bound(n_bags: int = 50, spread: int = 20, runs: int = 1000, rng: Seed = 0) -> Picture:
+    """The chance that the average size of {n_bags} bags is too high by t, when a fair coin gives
+    each size 10 or {spread} more. Each point is {runs} runs, with a 95% interval.
+
+    The printed bound is near 0 by t = 0.3. The truth is 0.1 at t = 2, under the repaired bound.
+    """
+    figure, ax = canvas("")
+    stretch = spread / 20 * np.sqrt(50 / n_bags)  # the margins follow the standard error
+    margins = stretch * np.linspace(0.001, 5, 500)
+    tried = stretch * np.arange(0.2, 5, 0.8)
+    repaired = [theory.mean_size_failure(n_bags, t, spread) for t in margins]
+    printed = [theory.mean_size_failure(n_bags, t, 1) for t in margins]
+    true = stats.binom.sf(np.ceil(n_bags * (0.5 + margins / spread)) - 1, n_bags, 0.5)
+    averages = average_sizes([10, 10 + spread], n_bags, runs, np.random.default_rng(rng))
+    too_high = averages - (10 + spread / 2) >= tried[:, None]
+    ax.plot(margins, repaired, "-.", c=GREEN, label="repaired bound")
+    ax.plot(margins, printed, "--", c=RED, label="printed bound")
     ax.plot(margins, true, "-", c=BLUE, label="true, exact")
-    excess = np.random.default_rng(0).choice([small, large], (1000, m)).mean(axis=1)
-    excess -= (small + large) / 2
-    tried = np.arange(0.2, 5, 0.8)
-    plot_frequencies(ax, tried, excess >= tried[:, None], c=BLUE, label="simulated (95% intervals)")
-    ax.set(xlabel="margin t", ylabel="chance that the average is too high by t")
+    plot_frequencies(ax, tried, too_high, c=BLUE, label="true, simulated")
+    ax.set(xlabel="margin t", ylabel="chance of being too high by t")
     ax.legend(frameon=False)
     return figure
 
 
-def population_sampling() -> Picture:
-    """How often a sample's proportion misses a population rate of 62.6% by more than 0.1."""
-    figure, ax = canvas(
-        "The chance of missing the population rate by more than 0.1, against the sample size, on "
-        "a logarithmic scale. The true chance, exact and simulated, passes 5% near 90 people. "
-        "Hoeffding's bound stays above it and passes 5% at 185."
-    )
-    voters, epsilon = np.arange(1000) < 626, 0.1
-    rate, sizes, tried = voters.mean(), np.arange(5, 201), [10, 30, 60, 90, 120, 150, 185]
-    true = stats.binom.cdf(np.ceil(sizes * (rate - epsilon)) - 1, sizes, rate)
-    true += stats.binom.sf(sizes * (rate + epsilon), sizes, rate)
-    bound = np.minimum(1, 2 * np.exp(-2 * sizes * epsilon**2))
-    rng = np.random.default_rng(0)
-    seen = [bags.iid(len(voters), 4000, r, rng).proportions(voters) for r in tried]
-    ax.plot(sizes, bound, "--", c=RED, label="Hoeffding's bound")
-    ax.plot(sizes, true, "-", c=BLUE, lw=1, label="true, exact")
-    misses = np.abs(np.array(seen) - rate) > epsilon
-    plot_frequencies(ax, tried, misses, c=BLUE, label="simulated (95% intervals)")
+@described
+def population_sampling(rate: float = 0.626, epsilon: float = 0.1, rng: Seed = 0) -> Picture:
+    """How often a sample misses a population rate of {rate} by more than {epsilon}. Each point is
+    4,000 samples, with a 95% interval. The diamond is where the bound falls to δ = 0.05.
+
+    The true chance passes 5% near 90 people. Hoeffding's bound lies above, and passes 5% at 185.
+    """
+    figure, ax = canvas("")
+    rng = np.random.default_rng(rng)
+    tolerance = probability("epsilon", epsilon, "[1/50, 1/2]")
     needed = theory.population_sample_size(epsilon, 0.05)
+    sizes = np.arange(min(5, needed), needed + 16)
+    tried = np.ceil(np.array([10, 30, 60, 90, 120, 150, 185]) * needed / 185).astype(int)
+    most = [int(r) * (exact(rate) + tolerance) // 1 for r in sizes]  # positives, short of a miss
+    most_negatives = [int(r) * (1 - exact(rate) + tolerance) // 1 for r in sizes]
+    true = stats.binom.sf(most, sizes, rate) + stats.binom.sf(most_negatives, sizes, 1 - rate)
+    bound = np.minimum(1, 2 * np.exp(-2 * sizes * epsilon**2))
+    ax.semilogy(sizes, bound, "--", c=RED, label="Hoeffding's bound")
+    ax.semilogy(sizes, true, "-", c=BLUE, lw=1, label="true, exact")
+    misses = [sample_misses(rate, r, epsilon, 4000, rng) for r in tried]
+    plot_frequencies(ax, tried, misses, c=BLUE, label="true, simulated")
     ax.plot(needed, 0.05, "D", c=RED)
-    ax.annotate(f"r = {needed}", (needed, 0.05), (0, 9), textcoords="offset points")
-    ax.set(yscale="log", xlabel="sample size r", ylabel=f"chance of missing by more than {epsilon}")
+    ax.annotate(f"r = {needed}", (needed, 0.05), (-10, 12), textcoords="offset points")
+    ax.set(xlabel="sample size r", ylabel="chance of a miss")
     ax.legend(frameon=False, loc="lower left")
     return figure
 
 
-def _sampled_errors(sizes: list[int], rng: np.random.Generator) -> tuple[Any, float]:
-    """One set of districts: the errors from each source of rates at each size, and the best."""
-    districts, people, features = 30, 1000, 5
-    home = np.repeat(np.arange(districts), people)
-    X = rng.normal(0, 0.5, (districts, features))[home] + rng.normal(size=(len(home), features))
-    y = rng.random(len(X)) < special.expit(X.sum(axis=1))
-    published = bags.whole_groups(home).proportions(y)
-    # New people from new districts, each scored by the chance of being mislabelled.
-    unseen = rng.normal(0, np.hypot(1, 0.5), (10_000, features))
-    chance = special.expit(unseen.sum(axis=1))
-    errors = np.empty((2, len(sizes)))
-    for column, r in enumerate(sizes):
-        drawn = bags.iid(people, districts, r, rng)
-        sample = bags.Bags(drawn.rows + people * drawn.ids, drawn.sizes)
-        for row, rates in enumerate((published, sample.proportions(y))):
-            model = ProportionLogistic(threshold=0.5)
-            model.fit(X[sample.rows], rates[sample.ids], bags=sample.ids)
-            errors[row, column] = np.abs(model.predict(unseen) - chance).mean()
-    return errors, np.minimum(chance, 1 - chance).mean()
+@described
+def population_learning(n_bags: int = 30, runs: int = 20, rng: Seed = 0) -> Picture:
+    """Learning from the published rates of {n_bags} districts, and from the proportions in their
+    samples. Each point is the mean of {runs} runs, with a 95% interval.
 
-
-def population_learning() -> Picture:
-    """Learning from districts' published rates, and from their samples' own, as samples grow."""
-    figure, ax = canvas(
-        "Instance error against the number of people sampled from each of 30 districts. The curves "
-        "for published rates and for the samples' own proportions lie close together, and both "
-        "fall to the best possible error, about 19%, as the samples grow."
-    )
-    rng, sizes, runs = np.random.default_rng(0), [2, 5, 15, 50, 200], 20
-    with warnings.catch_warnings():
-        # A tiny sample may leave a model with one label for all. Its error counts like any other.
-        warnings.simplefilter("ignore", ProportionWarning)
-        errors, best = zip(*(_sampled_errors(sizes, rng) for _ in range(runs)), strict=True)
+    The two curves lie close together, and fall to the best possible error, 19%, as samples grow.
+    """
+    figure, ax = canvas("")
+    rng = np.random.default_rng(rng)
+    bag_sizes = (2, 5, 15, 50, 200)
+    results = [district_errors(bag_sizes, n_bags, rng) for _ in range(runs)]
+    errors, best = zip(*results, strict=True)
     published, own = np.stack(errors, axis=-1)
-    plot_band(ax, sizes, published, c=RED, ls="-", label="published rates")
-    plot_band(ax, sizes, own, c=BLUE, ls="--", label="samples' own proportions")
+    plot_means(ax, bag_sizes, published, **line(1), capsize=0, label="published rates")
+    plot_means(ax, bag_sizes, own, **line(0), capsize=0, label="samples' own proportions")
     ax.axhline(np.mean(best), c=GREY, ls=":", label="best possible")
     ax.set(xscale="log", xlabel="people sampled from each district, r", ylabel="instance error")
-    ax.set_xticks(sizes, [str(r) for r in sizes])
+    ax.set_xticks(bag_sizes, [str(r) for r in bag_sizes])
     ax.minorticks_off()
-    ax.legend(frameon=False, title=f"mean of {runs} runs, with 95% bands")
+    ax.legend(frameon=False)
     return figure

@@ -3,25 +3,19 @@
 import numpy as np
 
 from llpbook import census
-from llpbook._canvas import BLUE, GREY, INK, RED, Picture, canvas
+from llpbook._canvas import BLUE, GREY, INK, RED, WIDTH, Picture, canvas
+from llpbook.figures._described import described
 
 
+@described
 def figure2() -> Picture:
-    """The paper's Figure 2: ∝SVM's test error against training size, for four kinds of bag.
+    """Figure 2. ∝SVM's test error on the census, for iid bags and for bags drawn within groups. The
+    bag sizes r are our choice. Bars are one standard deviation of five runs.
 
-    The bag sizes are our choice. Bars show one standard deviation of the five runs.
+    Error falls to between 15% and 20% as instances are added. Smaller bags mostly do better.
     """
     rows = census.stored_results().query("experiment == 'figure2'")
-    figure, axes = canvas(
-        "Four panels, for iid bags and bags drawn within an occupation, an education level or a "
-        "race. Each plots test error against 500 to 50,000 training instances for three bag sizes. "
-        "Error falls to between 15% and 20% as instances are added, and smaller bags mostly do "
-        "better. Race is erratic when there are few bags: two of its bars run off the top.",
-        2,
-        2,
-        sharex=True,
-        sharey=True,
-    )
+    figure, axes = canvas("", 2, 2, size=(WIDTH, 5.4), sharex=True, sharey=True)
     y = census.load_adult().y
     constant = 100 * np.mean([y[census.split(run)[1]].mean() for run in rows["run"].unique()])
     panels = rows.groupby("grouping", sort=False)
@@ -37,19 +31,20 @@ def figure2() -> Picture:
         ax.set(ylabel="test error (%)", ylim=(14, 36), yticks=range(15, 36, 5))
         ax.set_xticks([500, 5_000, 50_000], ["500", "5,000", "50,000"])
         ax.label_outer()
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    figure.legend_below(2)
     return figure
 
 
+@described
 def table1_runs() -> Picture:
-    """Table 1 as a picture: each of our five runs beside the paper's mean and the baseline."""
-    rows, table = census.stored_results().query("experiment == 'table1'"), census.table1()
+    """Table 1 as a picture: each of our five runs, beside the paper's mean and standard deviation.
+
+    Runs from InvCal lie near the paper's mean. Runs from MeanMap lie above it, except for Race.
+    """
+    rows = census.stored_results().query("experiment == 'table1'")
+    table = census.table1()
     names = list(census.GROUPINGS)
-    figure, ax = canvas(
-        "Test error for the five groupings of Table 1: the paper's mean and standard deviation, "
-        "each of our five runs, and the baseline. Runs started from InvCal lie near the paper's "
-        "mean. Runs started from MeanMap lie above it, except for Race, where they lie below."
-    )
+    figure, ax = canvas("", size=(WIDTH, 4.2))
     place = np.arange(len(names))
     paper, spread = table.loc[["∝SVM, paper", "∝SVM sd, paper"], names].to_numpy()
     baseline = table.loc["baseline, ours", names]
@@ -59,7 +54,7 @@ def table1_runs() -> Picture:
         own = rows[rows["start"] == start]
         where = own["grouping"].map(names.index) - 0.05 + 0.08 * own["run"]
         ax.scatter(where, own["error"], 22, colour, marker=marker, label=f"ours, from {start}")
-    ax.set_xticks(place, names)
+    ax.set_xticks(place, names, rotation=20)
     ax.set(xlabel="grouping attribute", ylabel="test error (%)")
-    figure.legend(loc="outside upper center", ncols=4, columnspacing=1, handletextpad=0.4)
+    figure.legend_below(2)
     return figure

@@ -1,108 +1,105 @@
 """Pictures for the κ-model."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
 from llpbook import bags, theory
-from llpbook._canvas import GREY, Picture, canvas
-from llpbook.figures._estimates import dots, line
+from llpbook._canvas import GREY, WIDTH, Picture, canvas
+from llpbook._checks import Seed
+from llpbook.figures._described import described
+from llpbook.figures._estimates import MATCH, dots, line, plot_frequencies
+from llpbook.figures._simulations import kappa_matches
 
-_N, _BAGS, _DELTA = 10**6, 2000, 0.05
-_MATCH = "chance that a bag matches"
-
-
-def _matches(drawn: bags.Bags, n: int, pairs: int, epsilon: float) -> NDArray[np.bool_]:
-    """Which bags match, if the first rows are false positives and as many more false negatives."""
-    labels, predicted = np.zeros((2, n), dtype=np.int8)
-    predicted[:pairs] = labels[pairs : 2 * pairs] = 1
-    return drawn.matches(predicted, labels, epsilon)
+_CITY = 10**6  # instances
 
 
-def kappa_simulation() -> Picture:
-    """Simulated and exact match probabilities with unequal chances, a mixture and empty bags."""
-    figure, (left, right) = canvas(
-        "Left: the chance of a match falls slowly with the number of errors when they are on "
-        "rarely drawn instances, quickly when they are on often drawn ones, and in between for a "
-        "mixture. Right: an always wrong classifier matches most tiny bags, because they are "
-        "empty. Simulated points lie on the exact curves.",
-        columns=2,
-        size=(7.6, 4.2),
-        sharey=True,
-    )
-    n, epsilon, rng = 1000, 0.1, np.random.default_rng(0)
+@described
+def kappa_simulation(epsilon: float = 0.1, n_bags: int = 2000, rng: Seed = 0) -> Picture:
+    """The chance of a match within ε = {epsilon} in the κ-model on 1,000 instances. Lines are
+    exact, and each point is {n_bags} bags, with a 95% interval.
+
+    Errors on rarely drawn instances go almost unnoticed. Most tiny bags match by being empty.
+    """
+    figure, (top, bottom) = canvas("", 2, size=(WIDTH, 6.2), sharey=True)
+    rng = np.random.default_rng(rng)
+    n = 1000
     rising = np.geomspace(0.005, 0.15, n)
     models = {
         "errors on the rarely drawn": [rising],
         "errors on the often drawn": [rising[::-1]],
         "an equal mixture of the two": [rising, rising[::-1]],
     }
-    pairs, errors = range(0, 151, 5), range(0, 301, 10)
+    pairs = range(0, 151, 5)
     for i, (name, ps) in enumerate(models.items()):
         exact = [[theory.kappa_match_probability(n, p, j, j, epsilon) for j in pairs] for p in ps]
-        left.plot(errors, np.mean(exact, axis=0), **line(i), label=name)
-        drawn = bags.kappa_mixture(ps, _BAGS, rng=rng)
-        dots(left, errors[5::5], [_matches(drawn, n, j, epsilon) for j in pairs[5::5]], i)
-    left.set(xlabel="errors among 1,000 instances", ylabel=_MATCH, title="Unequal chances")
+        top.plot(2 * np.array(pairs), np.mean(exact, axis=0), **line(i), label=name)
+        drawn = bags.kappa_mixture(ps, n_bags, rng=rng)
+        matched = [kappa_matches(drawn, n, j, epsilon) for j in pairs[5::5]]
+        plot_frequencies(top, 2 * np.array(pairs[5::5]), matched, **dots(i))
+    top.set(xlabel="errors", ylabel=MATCH, title="(a) Unequal chances")
+    top.legend()
 
     sizes = np.geomspace(0.1, 100, 37)
     wrong = [theory.kappa_match_probability(n, r / n, n // 2, n // 2, epsilon) for r in sizes]
-    right.plot(sizes, wrong, **line(0), label="always wrong, yet matches")
-    right.plot(sizes, (1 - sizes / n) ** n, **line(1), label="the bag is empty")
-    draws = [bags.kappa(np.full(n, r / n), _BAGS, rng) for r in sizes[::6]]
-    dots(right, sizes[::6], [_matches(drawn, n, n // 2, epsilon) for drawn in draws], 0)
-    dots(right, sizes[::6], [drawn.sizes == 0 for drawn in draws], 1)
-    right.set(xscale="log", xlabel=r"expected bag size $\hat{r}$", title="Empty bags")
-    for ax in (left, right):
-        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False)
+    bottom.semilogx(sizes, wrong, **line(0), label="always wrong, yet matches")
+    bottom.semilogx(sizes, (1 - sizes / n) ** n, **line(1), label="the bag is empty")
+    draws = [bags.kappa(np.full(n, r / n), n_bags, rng) for r in sizes[::6]]
+    matched = [kappa_matches(drawn, n, n // 2, epsilon) for drawn in draws]
+    plot_frequencies(bottom, sizes[::6], matched, **dots(0))
+    plot_frequencies(bottom, sizes[::6], [drawn.sizes == 0 for drawn in draws], **dots(1))
+    bottom.set(xlabel=r"expected bag size $\hat{r}$", ylabel=MATCH, title="(b) Empty bags")
+    bottom.legend(loc="upper right")
     return figure
 
 
-def kappa_scaling() -> Picture:
-    """Corollary 2's scaling in a million instances, simulated and exact."""
-    figure, (left, right) = canvas(
-        "Left: for three bag sizes and tolerances, the chance of a match follows nearly one curve "
-        "when errors are counted in units of ε squared times bag size times n. Right: the largest "
-        "share of errors that passes is proportional to ε squared times bag size, but levels off "
-        "at a floor when ε is small.",
-        columns=2,
-        size=(7.6, 4.4),
-    )
-    rng, units = np.random.default_rng(0), np.linspace(0, 1, 31)
+@described
+def kappa_scaling(delta: float = 0.05, n_bags: int = 2000, rng: Seed = 0) -> Picture:
+    """Corollary 2's scaling among n = 1,000,000 instances. (a) Exact chances, and {n_bags} bags at
+    each point, with 95% intervals. (b) The largest share of errors that passes at δ = {delta}.
+
+    Three settings follow one curve. The worst share grows as ε² times size, above a floor.
+    """
+    figure, (top, bottom) = canvas("", 2, size=(WIDTH, 6))
+    rng = np.random.default_rng(rng)
+    units = np.linspace(0, 1, 31)
+    scales = np.geomspace(3e-4, 3, 11)
     for i, (r, epsilon) in enumerate([(50, 0.1), (100, 0.05), (400, 0.02)]):
-        pairs = np.round(units * epsilon**2 * r * _N / 2).astype(int)
-        exact = [theory.kappa_match_probability(_N, r / _N, j, j, epsilon) for j in pairs]
-        left.plot(units, exact, **line(i), label=rf"$\hat{{r}}$ = {r}, ε = {epsilon}")
-        drawn, tried = bags.kappa(np.full(_N, r / _N), _BAGS, rng), slice(4 + 2 * i, None, 7)
-        dots(left, units[tried], [_matches(drawn, _N, j, epsilon) for j in pairs[tried]], i)
-
-        scales = np.geomspace(3e-4, 3, 11)
-        worst = [theory.kappa_worst_case(_N, r / _N, np.sqrt(x / r), _DELTA) for x in scales]
-        right.loglog(scales, np.divide(worst, _N), **line(i), label=rf"$\hat{{r}}$ = {r}")
-    normal = scales / stats.norm.ppf(1 - _DELTA / 2) ** 2
-    right.loglog(scales, normal, "-", color=GREY, linewidth=0.8, label=r"$ε^2\hat{r}\,/\,z^2$")
-    left.set(xlabel=r"errors / $(ε^2\hat{r}n)$", ylabel=_MATCH)
-    right.set(xlabel=r"$ε^2\hat{r}$", ylabel="largest share of errors at δ = 0.05")
-    for ax, columns in ((left, 1), (right, 2)):
-        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns, frameon=False)
+        p = r / _CITY
+        pairs = np.round(units * epsilon**2 * r * _CITY / 2).astype(int)
+        exact = [theory.kappa_match_probability(_CITY, p, j, j, epsilon) for j in pairs]
+        top.plot(units, exact, **line(i), label=rf"$\hat{{r}}$ = {r}, ε = {epsilon}")
+        drawn = bags.kappa(np.full(_CITY, p), n_bags, rng)
+        tried = slice(4 + 2 * i, None, 7)
+        matched = [kappa_matches(drawn, _CITY, j, epsilon) for j in pairs[tried]]
+        plot_frequencies(top, units[tried], matched, **dots(i))
+        worst = [theory.kappa_worst_case(_CITY, p, np.sqrt(x / r), delta) for x in scales]
+        bottom.loglog(scales, np.divide(worst, _CITY), **line(i), label=rf"$\hat{{r}}$ = {r}")
+    normal = scales / stats.norm.ppf(1 - delta / 2) ** 2
+    bottom.loglog(scales, normal, "-", color=GREY, linewidth=0.8, label=r"$ε^2\hat{r}\,/\,z^2$")
+    top.set(xlabel=r"errors / $(ε^2\hat{r}n)$", ylabel=MATCH, title="(a) Three settings")
+    bottom.set(xlabel=r"$ε^2\hat{r}$", ylabel="largest share of errors", title="(b) The worst case")
+    top.legend()
+    bottom.legend()
     return figure
 
 
-def kappa_bound() -> Picture:
-    """The explicit bound beside the exact worst case, for n = 10⁶, p = 10⁻⁴ and δ = 0.05."""
-    figure, ax = canvas(
-        "Errors against tolerance, on logarithmic axes. The exact worst case is flat for small "
-        "tolerances and then grows as their square. The explicit bound follows it about ten times "
-        "higher. Theorem 3's qn has no flat part, and falls below the worst case."
-    )
-    p, coarse, fine = 1e-4, np.geomspace(1e-3, 0.2, 32), np.geomspace(1e-3, 0.2, 200)
-    bound = [theory.kappa_error_bound(_N, p, epsilon, _DELTA) for epsilon in fine]
-    worst = [theory.kappa_worst_case(_N, p, epsilon, _DELTA) for epsilon in coarse]
+@described
+def kappa_bound(p: float = 1e-4, delta: float = 0.05) -> Picture:
+    """The most errors that pass at δ = {delta}, and two bounds on them, when each of 1,000,000
+    instances joins a bag with probability p = {p}.
+
+    The worst case is flat, then grows as ε². The bound is ten times higher; qn dips below both.
+    """
+    figure, ax = canvas("", size=(WIDTH, 3.8))
+    coarse = np.geomspace(1e-3, 0.2, 32)
+    fine = np.geomspace(1e-3, 0.2, 200)
+    bound = [theory.kappa_error_bound(_CITY, p, epsilon, delta) for epsilon in fine]
+    worst = [theory.kappa_worst_case(_CITY, p, epsilon, delta) for epsilon in coarse]
     ax.loglog(coarse, worst, **line(0), marker=".", label="exact worst case")
     ax.loglog(fine, bound, **line(1), label="explicit bound")
-    ax.loglog(fine, (fine * _N * p) ** 2 / (p * (1 - p)), **line(2), label="Theorem 3's qn")
-    ax.axhline(_N, color=GREY, linewidth=0.8)
-    ax.text(1e-3, 1.2 * _N, "All n instances", color=GREY)
-    ax.set(xlabel="tolerance ε", ylabel="errors", title="n = 10⁶, p = 10⁻⁴, δ = 0.05")
+    ax.loglog(fine, (fine * _CITY * p) ** 2 / (p * (1 - p)), **line(2), label="Theorem 3's qn")
+    ax.axhline(_CITY, color=GREY, linewidth=0.8)
+    ax.text(1e-3, 1.2 * _CITY, "All n instances", color=GREY)
+    ax.set(xlabel="tolerance ε", ylabel="errors")
     ax.legend(loc="lower right")
     return figure

@@ -5,88 +5,82 @@ from matplotlib.patches import Circle
 from scipy import stats
 
 from llpbook import bags
-from llpbook._canvas import BLUE, GREY, INK, RED, SKY, Picture, canvas
+from llpbook._canvas import BLUE, GREY, INK, RED, SKY, WIDTH, Picture, canvas
+from llpbook._checks import Seed, exact
+from llpbook.figures._described import described
+from llpbook.figures._estimates import plot_frequencies
+from llpbook.figures._simulations import six_rings
 from llpbook.learners import ProportionSVM
 
 
-def learning_from_bags() -> Picture:
-    """Six bags with their proportions, and the boundary that a learner draws from them."""
-    figure, (left, right) = canvas(
-        "Left: six rings of grey points, each marked only with its share of positives. Right: the "
-        "same points with their hidden labels, and a learned line that separates them almost "
-        "perfectly.",
-        columns=2,
-        size=(7.6, 3.5),
-        sharex=True,
-        sharey=True,
-    )
-    rng = np.random.default_rng(0)
-    centres = np.array([(x, y) for y in (-1.1, 1.1) for x in (-2.2, 0, 2.2)])
-    groups = np.repeat(np.arange(6), 40)
-    radius, angle = np.sqrt(rng.uniform(0.15, 1, 240)), rng.uniform(0, 2 * np.pi, 240)
-    X = centres[groups] + np.c_[radius * np.cos(angle), radius * np.sin(angle)]
-    labels, drawn = X[:, 1] + 0.55 * X[:, 0] > 0.1, bags.whole_groups(groups)
-    model = ProportionSVM(random_state=0).fit(**drawn.for_learner(X, labels))
+@described
+def learning_from_bags(bag_size: int = 40, rng: Seed = 0) -> Picture:
+    """Six bags of {bag_size} points, and the line that ∝SVM learns from their shares of positives.
 
-    left.scatter(*X.T, s=9, color=GREY)
+    Six rings of points, marked only with percentages, and a line that parts their hidden labels.
+    """
+    figure, (seen, found) = canvas("", 2, size=(WIDTH, 6.2), sharex=True, sharey=True)
+    centres, X, labels = six_rings(bag_size, np.random.default_rng(rng))
+    drawn = bags.whole_groups(np.arange(len(X)) // bag_size)
+    model = ProportionSVM(random_state=0).fit(**drawn.for_learner(X, labels))
+    seen.scatter(*X.T, s=9, color=GREY)
     for centre, share in zip(centres, drawn.proportions(labels), strict=True):
-        left.text(*centre, f"{share:.0%}", ha="center", va="center", weight="bold", size=8)
-        left.add_patch(Circle(centre, 1.07, fill=False, color=GREY, linewidth=0.6))
-    right.scatter(*X[labels].T, s=12, color=BLUE, marker="^", label="positive")
-    right.scatter(*X[~labels].T, s=9, color=RED, label="negative")
-    (across, up), ends = np.ravel(model.coef_), np.array([-3.4, 3.4])
-    line = -(across * ends + np.ravel(model.intercept_)) / up
-    right.plot(ends, line, "-", color=INK, label="learned from the six shares")
-    for ax, title in ((left, "What the learner sees"), (right, "What it finds")):
-        ax.set(title=title, xlabel="first feature", aspect="equal", ylim=(-2.4, 2.4))
+        seen.text(*centre, f"{share:.0%}", ha="center", va="center")
+        seen.add_patch(Circle(centre, 1.07, fill=False, color=GREY, linewidth=0.6))
+    found.scatter(*X[labels].T, s=12, color=BLUE, marker="^", label="positive")
+    found.scatter(*X[~labels].T, s=9, color=RED, label="negative")
+    across, up = np.meshgrid([-3.4, 3.4], [-2.4, 2.4])
+    scores = model.decision_function(np.c_[across.ravel(), up.ravel()]).reshape(2, 2)
+    found.contour(across, up, scores, [0], colors=INK)
+    for ax, title in ((seen, "What the learner sees"), (found, "The line that it finds")):
+        ax.set(title=title, ylabel="second feature", aspect="equal")
         ax.grid(False)
-    left.set(ylabel="second feature")
-    figure.legend(loc="outside lower center", ncols=3)
+    found.set(xlabel="first feature")
+    figure.legend_below(2)
     return figure
 
 
-def bits_per_bag() -> Picture:
-    """How much a bag's labels, its proportion and its logical OR each tell a learner."""
-    figure, ax = canvas(
-        "Bits of information against bag size. All the labels grow in proportion to the size, the "
-        "proportion grows slowly to about four bits, and the logical OR falls towards nothing."
-    )
-    r, prior = np.arange(1, 51), 0.25
+@described
+def bits_per_bag(prior: float = 0.25, largest_size: int = 50) -> Picture:
+    """What three kinds of answer reveal about a bag of independent labels, with prior {prior}.
+
+    The labels' bits grow in a straight line, the proportion's slowly, and the OR's fall to nothing.
+    """
+    figure, ax = canvas("")
+    r = np.arange(1, largest_size + 1)
     ax.plot(r, r * stats.bernoulli.entropy(prior) / np.log(2), label="every label")
     ax.plot(r, [stats.binom.entropy(n, prior) / np.log(2) for n in r], label="the proportion")
     ax.plot(r, stats.bernoulli.entropy((1 - prior) ** r) / np.log(2), label="is any positive?")
     ax.set(xlabel="bag size $r$", ylabel="entropy of what is revealed (bits)", ylim=(-0.2, 8))
-    ax.legend(loc="upper right")
+    ax.legend()
     return figure
 
 
-def kinds_of_bags() -> Picture:
-    """The proportions that three ways of forming bags give on one population."""
-    figure, axes = canvas(
-        "Three histograms of the number of positives in bags of ten. Independent draws peak at "
-        "five, draws within groups have two humps, and pure bags have only one or nine. Simulated "
-        "points agree with the exact bars.",
-        columns=3,
-        size=(7.6, 3.1),
-        sharey=True,
-    )
-    groups, m, count = np.repeat([0, 1], 10), 1000, np.arange(11)
+@described
+def kinds_of_bags(bag_size: int = 10, eta: float = 0.1, rng: Seed = 0) -> Picture:
+    """The proportions in bags of {bag_size}, formed in three ways from people who are half
+    positive. The groups in (b) are 20% and 80% positive. Points are 1,000 bags, with 95% intervals.
+
+    The iid histogram has one hump, the groups' has two, and pure bags hold only 10% or 90%.
+    """
+    n_bags = 1000
+    figure, axes = canvas("", 3, size=(WIDTH, 5.4), sharex=True, sharey=True)
     labels = np.r_[np.arange(10) < 2, np.arange(10) < 8]
+    counts = np.arange(bag_size + 1)
+    iid = bags.iid(len(labels), n_bags, bag_size, rng)
+    grouped = bags.grouped(np.repeat([0, 1], 10), n_bags, bag_size, rng=rng)
+    pure = bags.pure(labels, n_bags, bag_size, eta, rng=rng)
+    minority = int(exact(eta) * bag_size)
     kinds = {
-        "(a) iid": (bags.iid(20, m, 10, rng=0), stats.binom.pmf(count, 10, 0.5)),
-        "(b) Within groups": (
-            bags.grouped(groups, m, 10, rng=0),
-            stats.binom.pmf(count, 10, [[0.2], [0.8]]).mean(axis=0),
-        ),
-        "(c) 90% pure": (bags.pure(labels, m, 10, 0.1, rng=0), np.isin(count, [1, 9]) / 2),
+        "(a) iid": (iid, stats.binom.pmf(counts, bag_size, 0.5)),
+        "(b) Within groups": (grouped, stats.binom.pmf(counts, bag_size, [[0.2], [0.8]]).mean(0)),
+        f"(c) {1 - eta:.0%} pure": (pure, (counts == [[minority], [bag_size - minority]]).mean(0)),
     }
     for ax, (title, (drawn, law)) in zip(axes, kinds.items(), strict=True):
-        seen = np.bincount(drawn.counts(labels), minlength=11) / m
-        ax.bar(count / 10, law, width=0.08, color=SKY, label="exact")
-        label, bars = "1,000 bags, ± 2 standard errors", 2 * np.sqrt(seen * (1 - seen) / m)
-        ax.errorbar(count / 10, seen, bars, fmt="o", ms=3, color=INK, label=label)
-        ax.set(xlabel="proportion of positives")
-        ax.set_title(title, size=10)
-    axes[0].set(ylabel="share of bags")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+        ax.bar(counts / bag_size, law, width=0.8 / bag_size, color=SKY, label="exact")
+        seen = drawn.counts(labels) == counts[:, None]
+        plot_frequencies(ax, counts / bag_size, seen, color=INK, label="simulated")
+        ax.set(title=title, ylabel="share of bags")
+    ax.set(xlabel="proportion of positives")
+    figure.legend_below(2)
     return figure

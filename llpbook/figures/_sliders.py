@@ -10,9 +10,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from llpbook._canvas import Picture, canvas
+from llpbook._canvas import WIDTH, Picture, canvas
 
-_DASHES = {"-": "none", "--": "7 4", ":": "2 3"}
+_DASHES = {"-": "none", "--": "7 4", ":": "2 3", "-.": "8 3 2 3"}
+
+
+def in_words(value: object) -> str:
+    """A number or a tuple of numbers, as a caption or a slider gives it."""
+    if isinstance(value, tuple):
+        return " and ".join(", ".join(map(in_words, value)).rsplit(", ", 1))
+    return f"{value:,.10g}" if isinstance(value, int | float) else str(value)
 
 
 class Slider(NamedTuple):
@@ -35,20 +42,21 @@ class Axis(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A line (style -, -- or :), a dot (o), a polygon (area) or words (text).
+    """A line (style -, --, -. or :), a dot (o), a polygon (area) or words (text).
 
     A labelled line or polygon is entered in the legend, even if it has no points.
     """
 
     style: str
-    x: Any
-    y: Any
+    x: ArrayLike
+    y: ArrayLike
     colour: str = ""
     label: str = ""
 
 
 def _svg(mark: Mark, x_axis: Axis, y_axis: Axis) -> str:
-    x, y = x_axis.percent(mark.x), 100 - y_axis.percent(mark.y)
+    x = x_axis.percent(mark.x)
+    y = 100 - y_axis.percent(mark.y)
     if mark.style == "text":
         return f"<text x='{x[0]:.1f}%' y='{y[0]:.1f}%'>{escape(mark.label)}</text>"
     if mark.style == "o":
@@ -85,23 +93,26 @@ def _axes(x_axis: Axis, y_axis: Axis) -> Iterator[str]:
     yield f"<text x='-56' y='-20' text-anchor='start'>{y_axis.name}</text>"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Explorer:
     """Shows itself with sliders in a notebook, and as a still picture everywhere else.
 
     ``draw`` takes a value from each slider and yields the marks of that frame.
     """
 
-    alt: str
     sliders: Sequence[Slider]
     x_axis: Axis
     y_axis: Axis
     draw: Callable[..., Iterator[Mark]]
     height: int = 250
+    alt: str = ""
+    caption: str = ""
+    source: str = ""
 
     def picture(self) -> Picture:
         """The frame at which the sliders start, as a matplotlib figure."""
-        figure, ax = canvas(self.alt, size=(6.2, 1.7 + self.height / 100))
+        figure, ax = canvas(self.alt, size=(WIDTH, 1.7 + self.height / 100), caption=self.caption)
+        figure.source = self.source
         for style, x, y, colour, label in self.draw(*(slider.start for slider in self.sliders)):
             if style == "text":
                 ax.text(x, y, label, ha="center", va="center")
@@ -115,8 +126,8 @@ class Explorer:
             ax.set(**{f"{side}lim": limits})
         ax.minorticks_off()
         ax.grid(bool(self.x_axis.ticks))
-        ax.set_title(",   ".join(f"{s.name} = {s.start:,g}" for s in self.sliders), fontsize=10)
-        figure.legend(loc="outside lower center", frameon=False)
+        ax.set_title(", ".join(f"{s.name[-1]} = {in_words(s.start)}" for s in self.sliders))
+        figure.legend_below()
         return figure
 
     def savefig(self, *args: Any, **options: Any) -> None:
@@ -138,7 +149,7 @@ class Explorer:
         frames = self._frames(parts)
         inputs = "".join(
             f"<label><span>{name} = <b></b></span><input type='range' aria-label='{name}' "
-            f"max='{len(values) - 1}' value='{values.index(start)}'></label>"
+            f"autocomplete='off' max='{len(values) - 1}' value='{values.index(start)}'></label>"
             for name, values, start in self.sliders
         )
         controls = (
@@ -146,16 +157,18 @@ class Explorer:
             f"text-anchor='middle' role='img' aria-label='{escape(self.alt)}'></svg></div>"
             "<div class='llp-readout' role='status'></div></div>"
         )
-        ticks = [[f"{value:,g}" for value in slider.values] for slider in self.sliders]
+        ticks = [[in_words(value) for value in slider.values] for slider in self.sliders]
         data = {"controls": controls, "ticks": ticks, "parts": [*parts], "frames": frames}
         page = files(__package__).joinpath("_sliders.html").read_text(encoding="utf-8")
         page = page.replace("@alt@", escape(self.alt)).replace("@png@", png)
+        page = page.replace("@caption@", escape(self.caption))
         return page.replace("@data@", json.dumps(data, separators=(",", ":")))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        png = self.picture().png()
+        picture = self.picture()
+        png = picture.png()
         data = {"text/html": self._html(png), "image/png": png, "text/plain": self.alt}
-        return data, {"image/png": {"alt": self.alt, "width": 620}}
+        return data, picture.metadata()
 
     def __repr__(self) -> str:
         return self.alt

@@ -62,3 +62,22 @@ def test_is_small_and_self_contained(bundles, name):
 def test_saves_a_still_picture(tmp_path):
     figures.explore_lemma2().savefig(tmp_path / "bag.pdf")
     assert (tmp_path / "bag.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_guarantees_for_labels_read_out_their_formulas():
+    bundle = figures.explore_bags_needed(goal="labels")._repr_mimebundle_()[0]
+    readout = frame(bundle, "100", "0.05", "100,000,000")[1]
+    fast, certificate, direct, markov = map(float, re.findall(r": ([\d.]+)[< ]", readout))
+    m = 10**8
+    gamma = 2 / m * (124 * math.log2(2 * math.e * 100 * m / 124) + math.log2(40))
+    assert fast == pytest.approx(2 * gamma / 100 * 1e6, abs=0.05) and "× 10⁻⁶" in readout
+    deviation = math.sqrt(2 * 124 * math.log(math.e * m / 124) / m) + math.sqrt(
+        math.log(20) / 2 / m
+    )
+    assert certificate == pytest.approx(0.1 + deviation, abs=5e-4)
+    epsilon = direct - 0.1  # Theorem 1 asks for m bags at this tolerance
+    needed = 64 / epsilon**2 * (2 * 124 * math.log(1200 / epsilon) + math.log(80))
+    assert needed == pytest.approx(m, rel=0.03)
+    assert markov == pytest.approx(0.1 + 2 * math.sqrt(epsilon), abs=0.005)
+    assert frame(bundle, "1", "0.2", "1,000")[1].count(": 1<") == 4
+    assert len(bundle["text/html"]) < 300_000

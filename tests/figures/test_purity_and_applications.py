@@ -55,3 +55,22 @@ def test_intervals_against_values_worked_out_from_their_formulas():
     student, wilson = (c.lines[2][0].get_segments()[0][:, 1] for c in ax.containers)
     assert student == pytest.approx([2 - 4.3027 / 3**0.5, 2 + 4.3027 / 3**0.5], abs=1e-4)
     assert wilson == pytest.approx([0, 1.96**2 / (100 + 1.96**2)], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("theorem2_failure", {"bag_size": 5, "delta": 0.3}),
+        ("variable_size_failure", {"largest_size": 4, "tau": 0.2}),
+        ("mean_size_bound", {"n_bags": 20, "spread": 7}),
+        ("population_sampling", {"rate": 0.5, "epsilon": 0.25}),  # samples land on the boundary
+    ],
+)
+def test_they_still_agree_with_other_arguments(name, arguments):
+    (ax,) = getattr(figures, name)(**arguments).axes
+    assert_bars_follow(ax.containers[0], *curve(ax, "true, exact"))
+
+
+def test_the_printed_bound_for_variable_sizes_is_the_papers():
+    n, bound = curve(figures.variable_size_failure().axes[0], "printed")
+    assert bound == pytest.approx(np.exp(-(0.05**2) / 2 * n * 1.5 * 0.749 * 0.997))
