@@ -77,8 +77,8 @@ def population_sampling(rate: float = 0.626, epsilon: float = 0.1, rng: Seed = 0
     rng = np.random.default_rng(rng)
     tolerance = probability("epsilon", epsilon, "[1/50, 1/2]")
     needed = theory.population_sample_size(epsilon, 0.05)
-    sizes = np.arange(min(5, needed), needed + 16)
     tried = np.ceil(np.array([10, 30, 60, 90, 120, 150, 185]) * needed / 185).astype(int)
+    sizes = np.arange(min(5, tried[0]), needed + 16)
     most = [int(r) * (exact(rate) + tolerance) // 1 for r in sizes]  # positives, short of a miss
     most_negatives = [int(r) * (1 - exact(rate) + tolerance) // 1 for r in sizes]
     true = stats.binom.sf(most, sizes, rate) + stats.binom.sf(most_negatives, sizes, 1 - rate)

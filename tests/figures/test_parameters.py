@@ -1,5 +1,6 @@
 """A figure's parameters act, are checked, and show in its words. Its lettering suits a phone."""
 
+import ast
 import inspect
 
 import numpy as np
@@ -11,11 +12,11 @@ from llpbook import census, figures
 OTHER = {
     **{"bag_size": 12, "largest_size": 5, "spread": 8, "n_bags": 40, "bag_counts": [3, 30]},
     **{"runs": 2, "tosses": 30, "vc_dim": 7, "n_sets": 16, "delta": 0.15, "tau": 0.08},
-    **{"p": 2e-5, "prior": 0.4, "rate": 0.3, "epsilon": 0.15, "noisy_rate": 0.8, "eta": 0.25},
+    **{"p": 2e-5, "prior": 0.4, "rate": 0.3, "epsilon": 0.5, "noisy_rate": 0.8, "eta": 0.25},
     **{"etas": [0.3], "budget": 0.5, "budgets": [2], "gamma": 0.3, "small_C": 0.05, "large_C": 3},
     **{"rng": 1, "goal": "labels"},
 }
-# These take seconds each, so only their drawing at the defaults is run, by tests/test_cli.py.
+# These take seconds each, so the tests draw them only at their defaults.
 SLOW = {"kappa_scaling", "kappa_bound", "sharper_bounds", "population_learning"}
 NAMES = [name for name in figures.__all__ if name != "canvas"]
 QUICK = sorted({*NAMES} - SLOW - {"private_tree_accuracy"})
@@ -57,6 +58,12 @@ def test_each_parameter_changes_the_picture_and_its_words(name):
         # The largest size of bits_per_bag shows only on its axis.
         if parameter not in ("rng", "largest_size"):
             assert words(varied) != words(default), parameter
+
+
+@pytest.mark.parametrize("name", sorted(SLOW))
+def test_a_slow_figure_uses_each_parameter(name):
+    tree = ast.parse(inspect.getsource(getattr(figures, name)))
+    assert {*parameters(name)} <= {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 @pytest.mark.parametrize("name", NAMES)

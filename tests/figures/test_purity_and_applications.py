@@ -44,7 +44,9 @@ def test_lemma2_bags_show_equal_counts_and_growing_errors():
 
 def test_published_rates_teach_nearly_the_best_classifier():
     (ax,) = figures.population_learning().axes
-    errors, best = curve(ax, "published")[1], curve(ax, "best")[1][0]
+    published, _ = ax.containers
+    errors = published.lines[0].get_ydata()
+    best = curve(ax, "best")[1][0]
     assert best <= errors[-1] < best + 0.01 < errors[0]
 
 
