@@ -24,6 +24,7 @@ parts:
       - file: book/after-the-paper
       - file: book/better-learners
       - file: book/your-own-data
+      - file: book/formal-proofs
   - caption: Reference
     chapters:
       - file: book/ledger
