@@ -19,7 +19,7 @@ def variable_size_failure(largest_size: int = 3, tau: float = 0.05, rng: Seed = 
     {largest_size} and the rest size 1, and one label in each is right. Points are 500 runs, with
     95% intervals.
 
-    As bags are added the printed bound falls to 0 and the truth climbs to 1. They cross near 100.
+    As bags are added, the printed bound falls and the truth climbs to 1. They cross near 100.
     """
     figure, ax = canvas("")
     rng = np.random.default_rng(rng)

@@ -79,8 +79,8 @@ def error_growth(epsilon: float = 0.1, bag_size: int = 50, delta: float = 0.05) 
 
 @described
 def mixture_envelope(bag_size: int = 2, epsilon: float = 0) -> Picture:
-    """The chance of a match at r = {bag_size} and ε = {epsilon}. Mixtures fill the shaded region.
-    The dots show how an equal mixture of a perfect and an always wrong component is misread.
+    """The chance of a match at r = {bag_size} and ε = {epsilon}, shaded up to its envelope. The
+    dots show how the curve reads an equal mixture of a perfect and an always wrong component.
 
     A U-shaped curve lies under the straight line between its ends. An error of 0.5 is read as 0.14.
     """
