@@ -48,12 +48,27 @@ def test_the_readme_quotes_the_stored_table():
     assert f"{means['∝SVM, ours']:.1f}%, against its {means['∝SVM, paper']:.1f}%" in README
 
 
-def test_each_verdict_is_shown_in_its_chapter():
-    results = claims.ledger().results
-    assert [r.id for r in results if f'claims.verify("{r.id}")' not in TEXT[r.page]] == []
+def test_each_claim_is_stated_and_judged_in_its_chapter():
+    for result in claims.ledger().results:
+        assert f"(claim-{result.id})=" in TEXT[result.page]
+        assert f'claims.verify("{result.id}")' in TEXT[result.page]
+
+
+def test_a_statement_is_marked_false_just_when_it_has_a_witness():
+    box = r"\(claim-(\S+)\)=\n`+\{admonition\}.*\n:class: theorem false"
+    marked = [id for text in TEXT.values() for id in re.findall(box, text)]
+    assert sorted(marked) == sorted(r.id for r in claims.ledger().results if r.witness)
+    assert sum(text.count(":class: theorem false") for text in TEXT.values()) == len(marked)
 
 
 def test_the_errata_are_the_claims_that_do_not_hold_as_printed():
-    faulty = [r.id for r in claims.ledger().results if r.witness]
-    assert re.findall(r'claims.verify\("(\S+)"\).erratum\(\)', TEXT["errata"]) == faulty
-    assert re.findall(r"^### `(\S+)`", TEXT["errata"], re.MULTILINE) == faulty
+    faulty = sorted(r.id for r in claims.ledger().results if r.witness)
+    for pattern in (r"\(erratum-(\S+)\)=", r"\{show\} claim-(\S+)", r"\{show\} repair-(\S+)"):
+        assert sorted(re.findall(pattern, TEXT["errata"])) == faulty
+
+
+@pytest.mark.parametrize("page", ["README", "index", "ledger", "errata"])
+def test_the_headline_count_is_the_ledgers(page):
+    verdicts = [r.verdict for r in claims.ledger().results if r.kind == "theorem"]
+    count = f"{len(verdicts)} numbered theorems, lemmas and corollaries"
+    assert f"{count}, {verdicts.count('holds')} hold" in TEXT.get(page, README)
