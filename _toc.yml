@@ -31,6 +31,7 @@ parts:
       - file: book/errata
       - file: book/notation
       - file: book/refresher
+      - file: book/students
       - file: book/instructors
       - file: book/api
       - file: book/benchmarks
