@@ -33,6 +33,7 @@ parts:
       - file: book/refresher
       - file: book/students
       - file: book/instructors
+      - file: book/lectures
       - file: book/api
       - file: book/benchmarks
       - file: book/contributing
