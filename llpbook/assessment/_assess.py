@@ -1,29 +1,32 @@
 """From two tables to predictions and a report."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 from sklearn.pipeline import Pipeline
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from llpbook import _checks, bags, theory
+from llpbook import _checks
 from llpbook._checks import Seed
-from llpbook.assessment import _evidence, _features, _tables, _wording
-from llpbook.assessment._evidence import Sample, Vector
-from llpbook.assessment._report import Assessment
+from llpbook.assessment import _columns, _evidence, _features, _tables
+from llpbook.assessment._cells import ByColumn, column, counted, key, named
+from llpbook.assessment._districts import Districts
+from llpbook.assessment._evidence import Tick
+from llpbook.assessment._report import HELD_OUT, Assessment
 
 
 def assess(
     people: pd.DataFrame,
     rates: pd.DataFrame,
-    bag: Hashable = "district",
+    bag: Hashable | list[Hashable] = "district",
     rate: Hashable = "rate",
     *,
     total: Hashable = None,
     percent: bool = False,
+    per: float | None = None,
+    weights: Hashable = None,
     features: Iterable[Hashable] | None = None,
     known: Hashable = None,
     random_state: Seed = 0,
@@ -31,26 +34,29 @@ def assess(
 ) -> Assessment:
     """Predict each person's label from their district's rate, and say what that is worth.
 
+    A table that cannot be read raises a ValueError that names the column or district.
+
     Parameters
     ----------
-    people : DataFrame
-        A row for each person, with their district and features. It is not modified.
-    rates : DataFrame
-        A row for each district. Its rate may be that of a wider population than ``people`` holds.
-    bag : column name
-        The district, in both tables. Type, case, spaces and leading zeros need not agree.
+    people, rates : DataFrame
+        A row for each person or kind of person, and a row for each district. Neither is modified.
+    bag : column name, or a list of them
+        The district, in both tables. Type, case, spaces and leading zeros need not agree, in the
+        districts or in the name of any column.
     rate : column name
-        In ``rates``: a number from 0 to 1, or text such as "62.6%", "62,6 %" or "5/8". A cell that
-        is no number, such as "*" or "<5", counts as suppressed and is named in the report.
+        In ``rates``: a number from 0 to 1, or text such as "62.6%", "62,6 %" or "5/8".
     total : column name, optional
-        In ``rates``. If it is given, ``rate`` holds counts out of these totals.
-    percent : bool
-        Whether bare numbers in ``rate`` are percentages.
+        In ``rates``. If it is given, ``rate`` holds counts out of these totals, and the people are
+        the whole district where they add up to its total. Otherwise they are taken to be the whole
+        district unless they have survey weights or could not have made these rates.
+    percent, per : bool, and a number
+        Whether bare numbers in ``rate`` are percentages, or what else they are out of.
+    weights : column name, optional
+        In ``people``: how many people each row stands for. They are counts if they are whole or
+        ``people`` is a cross table, and otherwise survey weights.
     features : list of column names, optional
         The columns of ``people`` to learn from. By default, all but identifiers, free text and
-        those that are the same for everyone in a district. The district, the known labels and
-        copies of the rate are never features. Numbers are clipped at their 1st and 99th
-        percentiles, and a missing one becomes the median and is flagged.
+        those that are the same for everyone in a district. Copies of the rate are never features.
     known : column name, optional
         In ``people``: 0/1, true/false or yes/no where a label is known, and blank elsewhere.
         These labels measure the error and are never used for fitting.
@@ -59,122 +65,133 @@ def assess(
     progress : bool
         Whether to show a progress bar.
 
-    Returns
-    -------
-    Assessment
-        The predictions, the fitted pipeline and the report.
-
-    Raises
-    ------
-    ValueError
-        For a missing column, a rate out of range, conflicting or ambiguous districts, or tables
-        that leave nothing to learn from. The message names the column or district.
-
     Examples
     --------
-    >>> people = pd.DataFrame({"district": [1, 1, 1, 2, 2, 2], "age": [20, 25, 60, 30, 65, 70]})
-    >>> rates = pd.DataFrame({"district": ["01", "02"], "rate": ["33.3%", "66,7 %"]})
-    >>> result = assess(people, rates, bag="district", rate="rate", progress=False)
-    >>> result.predictions.shape, result.warnings[0][:20]
-    ((6, 2), 'Too few districts: 2')
+    >>> people = pd.DataFrame({"district": [1, 1, 1, 2, 2, 2], "sex": list("FFMFMM")})
+    >>> rates = pd.DataFrame({"district": ["01", "02"], "rate": ["100%", "33,33 %"]})
+    >>> assess(people, rates, progress=False).rates_by("sex")["low"].round(2).to_dict()
+    {'F': 0.67, 'M': 0.33}
     """
+    bag = list(bag) if isinstance(bag, list | pd.Index) else [bag]
+    if not isinstance(rate, Hashable):
+        raise ValueError(f"rate must be the name of one column. {_tables.TWO_CLASSES}")
     if not isinstance(percent, bool | np.bool_) or (percent and total is not None):
         _checks.refuse("percent", percent, "True or False, and False when total is given")
-    for argument, name in {"bag": bag, "rate": rate, "total": total, "known": known}.items():
-        if not isinstance(name, Hashable):
-            _checks.refuse(argument, f"a {type(name).__name__}", "the name of one column")
-    if rate == bag or total in (bag, rate) or known == bag:
-        _checks.refuse("bag, rate, total and known", (bag, rate, total, known), "different columns")
+    if per is not None and (percent or total is not None):
+        _checks.refuse("per", per, "left out when percent or total is given")
+    per = (100 if percent else 1) if per is None else _checks.positive("per", per)
     if not (random_state is None or isinstance(random_state, np.random.Generator)):
         random_state = _checks.whole("random_state", random_state, low=0)
-    rng = np.random.default_rng(random_state)
+    roles = _roles(people, "people", bag, weights=weights, known=known)
+    _roles(rates, "rates", bag, rate=rate, total=total)
+    reserved = {name: _columns.LIKE_THE_RATE for name in people if key(name) == key(rate)} | roles
 
-    joined = _tables.join(people, rates, bag, rate, total, percent)
-    truth = None if known is None else _tables.known_labels(people, known)
-    reserved = {rate: _features.LIKE_THE_RATE, bag: "the district", known: "the known labels"}
-    kinds, left_out = _features.choose(people, features, reserved, joined, truth)
-    districts, notices = joined.districts, joined.notices + left_out
-    used = (districts["status"] == "used").to_numpy()
-    published = districts["published"].to_numpy()[used]
-    if published.max() == 0 or published.min() == 1:
-        _checks.refuse(
-            f"column {rate!r}", f"{published[0]:.0%} everywhere", "a sign of both labels"
-        )
-    rated = np.flatnonzero(~np.isnan(joined.rates))
-    groups = bags.whole_groups(joined.home[rated])
-
-    steps = 2 + _evidence.FOLDS + _evidence.RESAMPLES
+    joined = _tables.join(people, rates, bag, rate, total, per, weights, known)
+    if np.nanmax(joined.rates) == 0 or np.nanmin(joined.rates) == 1:
+        everywhere = f"{np.nanmax(joined.rates):.0%} everywhere"
+        _checks.refuse(f"column {rate!r}", everywhere, "a sign of both labels")
+    kinds, remarks = _columns.choose(people, features, reserved, joined)
+    joined.notices.extend(remarks)
+    if not kinds:
+        why = " ".join([*joined.warnings, *joined.notices])
+        raise ValueError(f"people has no column that can serve as a feature. {why}")
+    if weights is None:
+        joined.notices.extend(_columns.weight_notices(people, kinds, joined.home))
+    if known is not None and np.isnan(joined.known).all():
+        joined.notices.append(f"Column {known!r} holds no known label, so no error was measured.")
+    steps = 1 + _evidence.FOLDS + _evidence.RESAMPLES
     with tqdm(total=steps, desc="assess", disable=not progress) as bar, threadpool_limits(1):
-        encoder = _features.encoder(kinds).fit(people.iloc[rated])
-        X = encoder.transform(people)
-        sample = Sample(X, bags.Bags(rated[groups.rows], groups.sizes), published)
-        contrast = _evidence.contrast(sample, rng)
-        bar.update()
-        model = sample.fit(np.arange(len(published)), max_iter=300)
-        bar.update()
-        held_out, baseline = _evidence.held_out(sample, rng, bar.update)
-        stability = _evidence.stability(sample, model, rng, bar.update)
+        return _learn(people, joined, kinds, random_state, bar.update)
 
-    labels = model.predict(X)
-    districts.loc[used, "held_out"], districts.loc[used, "baseline"] = held_out, baseline
-    misses, baseline_misses = np.abs(held_out - published), np.abs(baseline - published)
-    gains = baseline_misses - misses
-    allowed = theory.instance_error_range(sample.means(labels), published, groups.sizes)
-    warnings = _evidence.doubts(sample, contrast, gains, labels)
-    sections = {
-        "Rates of held-out districts": _wording.held_out(districts[used], gains),
-        "Stability of the labels": _wording.stability(stability, labels, len(published)),
-        "What the theory says": _wording.bounds(sample, allowed),
-    }
+
+def _roles(table: pd.DataFrame, where: str, bag: list[Hashable], **others: Hashable) -> ByColumn:
+    """The columns that arguments name, as the table spells them, each with its job."""
+    given = [("bag", name) for name in bag] + [(a, n) for a, n in others.items() if n is not None]
+    roles = {column(table, n, where).name: f"it is given as {argument}=" for argument, n in given}
+    if len(roles) < len(given) or not bag:
+        _checks.refuse(f"bag, {' and '.join(others)}", [n for _, n in given], "different columns")
+    return roles
+
+
+def _learn(
+    people: pd.DataFrame, joined: _tables.Joined, kinds: ByColumn, seed: Seed, tick: Tick
+) -> Assessment:
+    """Encode the features, fit the model, use each district's own rate, and weigh the evidence."""
+    rated = ~np.isnan(joined.rates) & (joined.weights > 0)
+    encoder = _features.fit_encoder(people[rated], kinds, joined.weights[rated])
+    survey = bool((joined.weights[rated] % 1).any())
+    if survey:  # Fractions are counts after all if they were shared out over a cross table.
+        features = encoder["read"].transform(people[rated])
+        survey = not _columns.is_cross_table(features, joined.home[rated])
+    districts = Districts(encoder.transform(people), joined, survey)
+    model = districts.fit(np.arange(len(districts.rates)), max_iter=300)
     if model.n_iter_ >= model.max_iter:
-        sections["Stability of the labels"].append(
-            f"The fit stopped at its limit of {model.max_iter} steps, before it had settled."
-        )
+        joined.notices.append(f"The fit stopped at step {model.max_iter}, before it had settled.")
+    pipeline = Pipeline([*encoder.steps, ("learn", model)])
+    probabilities = districts.predict(model)
+    labels = probabilities > 0.5
+    tick()
+
+    table = joined.districts[["people", "published", "status"]].copy()
+    used = table["status"] == "used"
+    rng = np.random.default_rng(seed)
+    held_out = _evidence.held_out(districts, rng, tick)
+    table.loc[used, ["held_out", "baseline"]] = np.transpose(held_out)
+    misses, baseline_misses = np.abs(held_out - districts.rates)
+    stability = _evidence.stability(districts, labels, rng, tick)
+    allowed = _evidence.error_range(districts, labels)
+    warnings = [*joined.warnings, *_evidence.doubts(districts, baseline_misses - misses)]
+    rows = pd.DataFrame({"district": joined.home, "weight": joined.weights, "known": joined.known})
+    rows["probability"] = probabilities
+    rows["rate"] = districts.for_everyone(districts.rates, districts.prior)
+    rows["least"] = districts.for_everyone(districts.limits[0], 0)
+    rows["greatest"] = districts.for_everyone(districts.limits[1], 1)
+
+    parts = {HELD_OUT: list(_evidence.describe_held_out(table[used], baseline_misses - misses))}
+    parts["What drives the predictions"] = list(_evidence.describe_drivers(pipeline, districts))
+    parts["What the theory says"] = list(_evidence.describe_theory(districts, allowed))
     known_error = None
-    if truth is not None and np.isnan(truth).all():
-        notices.append(f"Column {known!r} holds no known label, so no error was measured.")
-    elif truth is not None:
-        known_error, sections["Known labels"], refuted = _measure(labels, truth, sample.prior)
+    if len(given := rows[rows["known"].notna() & (rows["weight"] > 0)]):
+        known_error, parts["Known labels"], refuted = _evidence.known_labels(given, survey)
         warnings += refuted
-    sections["Before you use the predictions"] = _wording.cautions(sample)
-    sections["How the tables were read"] = [
-        f"All {len(people):,} people have a prediction, and {len(rated):,} were learnt from.",
-        *_wording.features(kinds),
-        *notices,
-    ]
+    conclusion = [paragraphs.pop(0) for paragraphs in parts.values()]
+    if labels.all() or not labels.any():
+        conclusion.append(f"Everyone gets the label {labels[0]:d}, so use the probabilities.")
+    parts["Stability of the labels"] = [_evidence.describe_stability(stability, rows)]
+    parts["Before you use the predictions"] = list(_evidence.cautions(districts))
+    reading = f"How the tables were read: {counted(len(joined.notices), 'notice')}"
+    parts = {reading: [*joined.notices, *_reading(districts, kinds, survey)], **parts}
     return Assessment(
-        predictions=pd.DataFrame(
-            {"probability": model.predict_proba(X)[:, 1], "label": labels}, index=people.index
-        ),
+        predictions=rows[["probability"]].assign(label=labels.astype(int)).set_axis(people.index),
         stability=pd.Series(stability, index=people.index, name="stability"),
-        pipeline=Pipeline([*encoder.steps, ("learn", model)]),
-        districts=districts.rename_axis([bag]),
+        pipeline=pipeline,
+        districts=table,
         held_out_error=float(misses.mean()),
         baseline_error=float(baseline_misses.mean()),
         error_range=allowed,
         known_error=known_error,
         warnings=tuple(warnings),
-        notices=tuple(notices),
-        _sections=sections,
+        notices=tuple(joined.notices),
+        _sections={title: paragraphs for title, paragraphs in parts.items() if paragraphs},
+        _conclusion=tuple(conclusion),
+        _people=people.copy(),
+        _rows=rows,
     )
 
 
-def _measure(
-    labels: Vector, truth: Vector, prior: float
-) -> tuple[theory.ErrorEstimate, list[str], list[str]]:
-    """The error on the known labels, its section of the report, and a warning if it is damning."""
-    given = ~np.isnan(truth)
-    wrong, constant_wrong = (labels != truth)[given], (truth != (prior > 0.5))[given]
-    low, high = binomtest(int(wrong.sum()), len(wrong)).proportion_ci()
-    error = theory.ErrorEstimate(float(wrong.mean()), float(low), float(high), 0.95)
-    # McNemar's exact test, on the people whom just one of the two gets right.
-    split = wrong[wrong != constant_wrong]
-    worse = (
-        len(split) and binomtest(int(split.sum()), len(split), alternative="greater").pvalue < 0.05
-    )
-    warning = "On the known labels the model is clearly worse than giving everyone the same label."
-    return (
-        error,
-        _wording.known(error, len(wrong), constant_wrong.mean()),
-        [warning] if worse else [],
-    )
+def _reading(districts: Districts, kinds: ByColumn, survey: bool) -> Iterator[str]:
+    if survey:
+        yield "The weights were read as a survey's, so a district's size is its effective size."
+    elif (districts.weights != 1).any():
+        yield "The weights were read as counts. If they are a survey's, divide them by their mean."
+    for rows, what in [
+        (districts.totals == districts.sizes, "the whole district, and match its rate exactly"),
+        (districts.totals > districts.sizes, "a sample, and are moved towards its rate"),
+        (districts.totals < districts.sizes, "more than its rate counts, and are moved towards it"),
+    ]:
+        if rows.any():
+            yield f"In {counted(rows.sum(), 'district')} the people are taken to be {what}."
+    plural = {"category": "categories", "date": "dates", ".": "numbers", ",": "numbers"}
+    for what in dict.fromkeys(plural.values()):
+        if names := [repr(name) for name, kind in kinds.items() if plural[kind] == what]:
+            yield f"Features read as {what}: {named(names)}."

@@ -3,42 +3,57 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from llpbook._averaging import Vector
+
+Mask = NDArray[np.bool_]
+Ids = NDArray[np.intp]
+ByColumn = dict[Hashable, str]
+
+SAMPLED = 2000  # cells: enough to tell how a column is written
 # Digits in groups of three (or India's two), then decimals. G and D stand for the two marks.
 _NUMBER = r"[+-]?(([1-9]\d{0,2}([G '’]\d{2,3})*[G '’]\d{3}|\d+)(D\d*)?|D\d+)(e[+-]?\d+)?"
 _PATTERNS = {
     decimal: re.compile(_NUMBER.replace("G", group).replace("D", re.escape(decimal)))
     for decimal, group in (".,", ",.")
 }
+_OPEN_END = re.compile(
+    r"^([<>]=?|[≤≥]|under|over|below|above|(less|more) than)"
+    r"|( ?years?)? ?(\+|plus|(or|and) (more|over|older|above|up|less|under|younger))( years)?$"
+)
 
 
-def column(table: Any, name: Hashable, where: str) -> pd.Series:
-    """The column, or level of the index, that has this name."""
+def column(table: pd.DataFrame, name: Hashable, where: str) -> pd.Series:
+    """The column or index level of this name or, failing that, of a name with the same key."""
     if not isinstance(table, pd.DataFrame):
         raise ValueError(f"{where} must be a pandas DataFrame; got {type(table).__name__}")
-    found = [place for place, label in enumerate(table.columns) if label == name]
-    if len(found) > 1:
-        raise ValueError(f"{where} has {len(found)} columns called {name!r}; rename or drop one")
-    if found:
-        return table.iloc[:, found[0]].reset_index(drop=True)
-    if name is not None and name in list(table.index.names):
-        return pd.Series(table.index.get_level_values(name))
-    labels = {key(label) or "": label for label in table.columns}
-    close = difflib.get_close_matches(key(name) or "", labels, n=1)
-    hint = f" Did you mean {labels[close[0]]!r}?" if close else ""
-    if any(re.search(r"[;\t|]|^Unnamed: [1-9]|^```", str(label)) for label in table.columns):
+    if not isinstance(name, Hashable):
+        raise ValueError(f"give the name of one column of {where}, not a {type(name).__name__}")
+    labels = [*table.columns, *table.index.names]
+    found = [place for place, label in enumerate(labels) if label == name]
+    found = found or [place for place, label in enumerate(labels) if key(label) == key(name)]
+    if len(columns := [place for place in found if place < table.shape[1]]) > 1:
+        raise ValueError(f"{where} has {len(columns)} columns called {name!r}; rename or drop one")
+    if columns:
+        return table.iloc[:, columns[0]].reset_index(drop=True)
+    if found and labels[found[0]] is not None:
+        return pd.Series(table.index.get_level_values(labels[found[0]]))
+    by_key = {key(label) or "": label for label in table.columns}
+    close = difflib.get_close_matches(key(name) or "", by_key, n=1)
+    hint = f" Did you mean {by_key[close[0]]!r}?" if close else ""
+    if any(re.search(r"[;\t|]|^Unnamed: [1-9]|^```", str(label)) for label in labels):
         hint += " Does pandas.read_csv need sep= or skiprows= for this file?"
     listed = named(map(quoted, table.columns))
     raise ValueError(f"{where} has no column {name!r}; its columns are {listed}.{hint}")
 
 
-def quoted(value: Any) -> str:
+def quoted(value: object) -> str:
     """A cell as a message shows it: on one line, and in quotes if it is text."""
     if isinstance(value, str):
         return repr(value[:80] + "…" * (len(value) > 80))
@@ -52,22 +67,27 @@ def named(names: Iterable[str], rest: str = "", most: int = 30) -> str:
     return ", ".join(names[:most]) + (f" and {more:,} more{rest}" if more > 0 else "")
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def counted(count: float, one: str, many: str = "") -> str:
+    return f"{count:,.0f} {one if count == 1 else many or one + 's'}"
 
 
-def plain(value: Any) -> str:
+def percent(share: float, unit: str = "%") -> str:
+    """A share in hundredths, with enough digits for a rare outcome."""
+    return f"{100 * share:{'.2g' if 1e-6 < abs(share) < 0.01 else 'z.1f'}}{unit}"
+
+
+def plain(value: object) -> str:
     """A cell as text, without its case or stray spaces."""
     text = unicodedata.normalize("NFKC", str(value)).replace("\u200b", "").replace("\ufeff", "")
     return " ".join(text.casefold().split())
 
 
-def is_blank(value: Any) -> bool:
+def is_blank(value: object) -> bool:
     """Whether a cell is one of the usual ways to write that there is no value."""
     return bool(re.fullmatch(r"[-–—?.*: ]*|#?n/?a|nan|null|none|unknown", plain(value)))
 
 
-def key(value: Any) -> str | None:
+def key(value: object) -> str | None:
     """What is left of a name once type, case, spaces and leading zeros are ignored.
 
     >>> key(" 01"), key(1.0), key("North "), key(" ")
@@ -79,7 +99,7 @@ def key(value: Any) -> str | None:
     return {"true": "1", "false": "0"}.get(text, text.removesuffix(" 00:00:00")) or None
 
 
-def distinct(cells: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
+def distinct(cells: pd.Series) -> tuple[Ids, list[object]]:
     """A code for each cell, −1 if it is missing, and the value that each code stands for."""
     try:
         codes, values = pd.factorize(cells)
@@ -88,13 +108,13 @@ def distinct(cells: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
     return codes, values.tolist()
 
 
-def each(cells: pd.Series, read: Callable[[Any], Any], missing: Any) -> NDArray[Any]:
+def each(cells: pd.Series, read: Callable[[object], object], missing: object) -> NDArray[Any]:
     """Read every cell, at the cost of one call for each different value."""
     codes, values = distinct(cells)
     return np.array([*map(read, values), missing], dtype=object)[codes]
 
 
-def number(value: Any, decimal: str) -> float:
+def number(value: object, decimal: str) -> float:
     """The number in a cell, or NaN. A percent or currency sign is ignored.
 
     >>> number("1,234.5", "."), number("62,6 %", ","), number("62,6", "."), number("<5", ".")
@@ -108,25 +128,39 @@ def number(value: Any, decimal: str) -> float:
     return float(re.sub(rf"[^\de+\-{decimal}]", "", text).replace(decimal, "."))
 
 
-def decimal_mark(values: list[Any]) -> str | None:
+def open_end(value: object, decimal: str) -> float:
+    """The limit in a cell such as "85+", "$2,500 or more" or "under 18", or else NaN."""
+    limit, found = _OPEN_END.subn("", plain(value))
+    return number(limit, decimal) if found else np.nan
+
+
+def decimal_mark(values: Sequence[object]) -> str | None:
     """The mark under which more of the values are numbers. "1,234" alone leaves it open."""
     point, comma = (sum(not np.isnan(number(value, mark)) for value in values) for mark in ".,")
     return None if point == comma else "." if point > comma else ","
 
 
-def numbers(cells: pd.Series, decimal: str) -> NDArray[np.float64]:
+def numbers(cells: pd.Series, decimal: str) -> Vector:
     """A column as floats. A cell that makes sense only with the other mark is read with that."""
     if cells.dtype.kind in "biuf":
         return cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
 
-    def read(value: Any) -> float:
+    def read(value: object) -> float:
         first = number(value, decimal)
         return number(value, "," if decimal == "." else ".") if np.isnan(first) else first
 
     return each(cells, read, np.nan).astype(float)
 
 
-def days(cells: pd.Series) -> NDArray[np.float64]:
+def ambiguous(cells: pd.Series, values: Vector) -> Iterator[str]:
+    """A notice if no cell settles the decimal mark, and one such as "1,234" depends on it."""
+    texts = cells.iloc[:SAMPLED].astype(str).reset_index(drop=True)
+    rows = np.flatnonzero(np.abs(numbers(texts, ".") - numbers(texts, ",")) > 0)
+    if len(rows) and not decimal_mark(distinct(cells)[1]):
+        yield f"Column {cells.name!r}: {texts[rows[0]]!r} was read as {quoted(values[rows[0]])}."
+
+
+def days(cells: pd.Series) -> Vector:
     """Durations in days, and dates in days since 1970. Text must be year-month-day."""
     if cells.dtype.kind != "m":
         if cells.dtype.kind != "M":

@@ -1,166 +1,223 @@
-"""What the districts say about a model: refits without them, and tests of the data itself."""
+"""The checks of a model and of its data, each with the paragraphs that report it."""
 
-import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 from scipy import sparse, stats
-from sklearn.dummy import DummyClassifier
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import Pipeline
 
-from llpbook import bags
-from llpbook.learners import ProportionLogistic, ProportionWarning
+from llpbook._averaging import Vector, bag_means
+from llpbook.assessment._cells import Mask, counted, named, percent, quoted
+from llpbook.assessment._districts import Districts
+from llpbook.theory import ErrorEstimate, ErrorRange, instance_error_range, sample_complexity
 
-FOLDS, RESAMPLES, SHUFFLES = 5, 20, 99
+FOLDS = 5
+RESAMPLES = 20
 # Conventions, not theorems. The chapter "Your own data" gives the reason for each.
-FEW, MANY, SMALL_SHARE, LARGE_SHARE = 10, 200, 0.01, 0.25
+FEW = 10
+MANY = 200
+SMALL_SHARE = 0.01
+LARGE_SHARE = 0.25
+SMALL_LOG_ODDS = 0.2
 
-Vector = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Everyone's features, the rows of each district that has a rate, and those rates."""
-
-    X: Any
-    districts: bags.Bags
-    rates: Vector
-
-    @cached_property
-    def members(self) -> list[NDArray[np.int64]]:
-        return np.split(self.districts.rows, np.cumsum(self.districts.sizes)[:-1])
-
-    @cached_property
-    def prior(self) -> float:
-        return float(np.average(self.rates, weights=self.districts.sizes))
-
-    def means(self, values: NDArray[Any]) -> Vector:
-        """Each district's mean, given a value for everyone."""
-        return np.bincount(self.districts.ids, values[self.districts.rows]) / self.districts.sizes
-
-    def fit(self, picked: NDArray[Any], max_iter: int = 25) -> Any:
-        """A model of the picked districts. One that is picked twice counts as two.
-
-        Most fits settle well within the default. Refits that do not are cut short, as later steps
-        change few labels and would multiply the running time.
-        """
-        ids = np.repeat(np.arange(len(picked)), self.districts.sizes[picked])
-        X, y = self.X[np.concatenate([self.members[k] for k in picked])], self.rates[picked][ids]
-        if y.max() == 0 or y.min() == 1:
-            return DummyClassifier(strategy="constant", constant=int(y[0])).fit([[0], [0]], [0, 1])
-        with warnings.catch_warnings():
-            # The report has its own account of what these warnings are about.
-            warnings.simplefilter("ignore", ProportionWarning)
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            return ProportionLogistic(max_iter=max_iter).fit(X, y, bags=ids)
+Tick = Callable[[], object]
 
 
-def held_out(sample: Sample, rng: np.random.Generator, tick: Callable) -> tuple[Vector, Vector]:
-    """Each district's rate from a model, and from a constant, that were fitted without it.
-
-    Every fold chooses its own settings, so a held-out rate has no say in its own prediction.
-    """
-    m = len(sample.rates)
+def held_out(districts: Districts, rng: np.random.Generator, tick: Tick) -> Vector:
+    """Two rows: each district's rate from a model, and from a constant, that never saw it."""
+    m = len(districts.rates)
     predicted, constant = np.full((2, m), np.nan)
     fold = rng.permutation(m) % FOLDS
     for left_out in (fold == k for k in range(FOLDS)):
         if left_out.any() and not left_out.all():
-            model = sample.fit(np.flatnonzero(~left_out))
-            predicted[left_out] = sample.means(model.predict_proba(sample.X)[:, 1])[left_out]
-            constant[left_out] = sample.rates[~left_out].mean()
+            probabilities = districts.fit(np.flatnonzero(~left_out)).predict_proba(districts.X)
+            predicted[left_out] = districts.means(probabilities[:, 1])[left_out]
+            constant[left_out] = districts.rates[~left_out].mean()
         tick()
-    return predicted, constant
+    return np.array([predicted, constant])
 
 
-def stability(sample: Sample, model: Any, rng: np.random.Generator, tick: Callable) -> Vector:
-    """For each person, the share of refits on resampled districts that repeat the model's label."""
-    m, labels = len(sample.rates), model.predict(sample.X)
+def describe_held_out(used: pd.DataFrame, gains: Vector) -> Iterator[str]:
+    if len(used) < 2:
+        yield "With one district there is nothing to hold out."
+        return
+    misses = (used["held_out"] - used["published"]).abs()
+    yield (
+        f"The model misses a held-out district's rate by {percent(misses.mean(), ' points')} on "
+        f"average. A constant rate misses by {percent(misses.mean() + gains.mean(), '')}."
+    )
+    low, high = (percent(end, "") for end in _interval(gains))
+    yield f"The gain is {low} to {high} percentage points (an approximate 95% interval)."
+    worst = (f"{quoted(name)} ({percent(miss, '')})" for name, miss in misses.nlargest(3).items())
+    yield f"It misses most in districts {named(worst)}."
+
+
+def stability(districts: Districts, labels: Mask, rng: np.random.Generator, tick: Tick) -> Vector:
+    """For each person, the share of refits on resampled districts that repeat their label."""
+    m = len(districts.rates)
     agreements = np.zeros(len(labels))
-    for _ in range(RESAMPLES):
-        refit = sample.fit(rng.integers(m, size=m))
-        agreements += refit.predict(sample.X) == labels
+    for picked in rng.integers(m, size=(RESAMPLES, m)):
+        agreements += (districts.predict(districts.fit(picked)) > 0.5) == labels
         tick()
     return agreements / RESAMPLES
 
 
-def interval(gains: Vector) -> tuple[float, float]:
+def describe_stability(agreement: Vector, rows: pd.DataFrame) -> str:
+    facts = [rows["probability"] > 0.5, 1 - agreement, agreement >= 0.9]
+    positive, changed, kept = map(percent, np.average(facts, axis=1, weights=rows["weight"]))
+    return (
+        f"{positive} of people are labelled 1. In {RESAMPLES} refits on resampled "
+        f"districts, {changed} of labels change on average, and {kept} of people keep theirs at "
+        "least 9 times in 10. A stable label can still be wrong."
+    )
+
+
+def _interval(gains: Vector) -> tuple[float, float]:
     """Student's 95% interval for a mean."""
     margin = stats.t.ppf(0.975, len(gains) - 1) * gains.std(ddof=1) / np.sqrt(len(gains))
     return float(gains.mean() - margin), float(gains.mean() + margin)
 
 
-def rate_share(sample: Sample) -> float:
-    """The share of the labels' variance that lies between districts. The rates fix it."""
-    variance = np.average((sample.rates - sample.prior) ** 2, weights=sample.districts.sizes)
-    return float(variance / (sample.prior * (1 - sample.prior)))
+def error_range(districts: Districts, labels: Mask) -> ErrorRange:
+    """The least and greatest error of the labels, over the true rates that are possible."""
+    q = districts.means(labels.astype(float)).clip(0, 1)
+    best = instance_error_range(q, q.clip(*districts.limits), districts.populations)
+    worst = instance_error_range(q, (1 - q).clip(*districts.limits), districts.populations)
+    return ErrorRange(best.low, worst.high, best.bag_low, worst.bag_high)
 
 
-@dataclass(frozen=True)
-class Contrast:
-    """The largest share of one feature's variance that lies between districts.
+def describe_theory(districts: Districts, allowed: ErrorRange) -> Iterator[str]:
+    sizes = districts.sizes
+    d = districts.X.shape[1] + 1
+    majority = error_range(districts, districts.for_everyone(districts.rates, 0) > 0.5)
+    errs = " to ".join(dict.fromkeys(map(percent, [majority.low, majority.high])))
+    yield (
+        f"The rates alone put the labels' error between {percent(allowed.low)} and "
+        f"{percent(allowed.high)}. Giving everyone their district's majority label errs {errs}."
+    )
+    yield (
+        f"The model learnt from {counted(len(sizes), 'district')} of {sizes.min():,.0f} to "
+        f"{sizes.max():,.0f} people, whose overall rate is {percent(districts.prior)}. The range "
+        "is for them. It is narrow only for nearly pure districts, and approximate for a sample."
+    )
+    needed = sample_complexity(d, max(round(sizes.max()), 1), epsilon=0.1, delta=0.05)
+    yield (
+        f"To promise, with 95% confidence, that a linear rule with {d:,} coefficients misses new "
+        f"rates by at most 10 points more than these, Theorem 1 needs {needed:,} districts."
+    )
 
-    ``chance`` is its mean when people are dealt to the districts at random, and ``beyond_chance``
-    says that no such deal reached it: a permutation test at the 1% level.
+
+def describe_drivers(pipeline: Pipeline, districts: Districts) -> Iterator[str]:
+    """Each feature's effect: the standard deviation of its term in the log-odds."""
+    X = districts.X[districts.rows]
+    encode = pipeline["encode"]
+    effects = []
+    for place, name in enumerate(pipeline["read"].kinds):
+        columns = encode.output_indices_[str(place)]
+        slopes = pipeline["learn"].coef_[0, columns]
+        effect = np.sqrt(np.cov(X[:, columns] @ slopes, aweights=districts.weights, ddof=0))
+        way = "rises with it" if slopes[0] > 0 else "falls with it"
+        for values in getattr(encode[str(place)], "categories_", []):
+            way = f"is highest for {quoted(values[slopes.argmax()])}"
+        effects.append((effect, repr(name), way))
+    effects.sort(reverse=True)
+    yield f"The features that matter most: {named(name for _, name, _ in effects[:3])}."
+    yield "Each figure is the standard deviation of a feature's term in the log-odds."
+    yield from (f"{name}: {effect:.2f}. The probability {way}." for effect, name, way in effects)
+
+
+def contrast(districts: Districts) -> tuple[float, float, bool]:
+    """The largest share of a feature's variance that lies between districts, by ANOVA.
+
+    Also its mean if people were dealt at random, and whether an F-test at the 1% level, with
+    Bonferroni's correction, rules that out.
     """
-
-    share: float
-    chance: float
-    beyond_chance: bool
-
-
-def contrast(sample: Sample, rng: np.random.Generator) -> Contrast:
-    X, sizes = sparse.csr_array(sample.X[sample.districts.rows]), sample.districts.sizes
-    n, ids = X.shape[0], sample.districts.ids
-    level = X.sum(axis=0) ** 2 / n
-    total = X.power(2).sum(axis=0) - level
+    X = sparse.csr_array(districts.X[districts.rows])
+    weights = districts.weights_for(districts.sizes)
+    n = weights.sum()
+    m = len(districts.rates)
+    mean = weights @ X / n
+    square = weights @ X**2 / n
+    between = districts.sizes @ bag_means(X, districts.ids, weights) ** 2 / n - mean**2
     # Pass over rare categories: one member in a tiny district would outweigh every real contrast.
-    total[total < max(0.01 * total.max(), 1e-9 * n)] = np.inf
-    columns = X.T.tocsr()
-
-    def largest(home: NDArray[np.int64]) -> float:
-        scaled = sparse.csr_array((sizes[home] ** -0.5, home, np.arange(n + 1)))
-        return float((((columns @ scaled).power(2).sum(axis=1) - level) / total).max())
-
-    share, dealt = largest(ids), [largest(rng.permutation(ids)) for _ in range(SHUFFLES)]
-    return Contrast(share, float(np.mean(dealt)), share > max(dealt) + 1e-9)
+    rare = np.isclose(mean, square) & (mean * (1 - mean) < SMALL_SHARE / 4)
+    kept = ~rare & (square - mean**2 > 1e-13 * square)
+    share = np.max(between[kept] / (square - mean**2)[kept], initial=0)
+    beyond_chance = stats.beta.sf(share, (m - 1) / 2, (n - m) / 2) * kept.sum() < 0.01
+    return float(share), (m - 1) / max(n - 1, m - 1, 1), bool(beyond_chance)
 
 
-def doubts(sample: Sample, features: Contrast, gains: Vector, labels: Vector) -> list[str]:
+def doubts(districts: Districts, gains: Vector) -> Iterator[str]:
     """The reasons why these districts cannot support predictions about individuals."""
-    m, found = len(gains), []
-    gained = m > 1 and interval(gains)[0] > 1e-9
+    m = len(gains)
+    rates = districts.rates
+    share, chance, beyond_chance = contrast(districts)
+    gained = m > 1 and _interval(gains)[0] > 1e-9
     # Random samples of one population differ only by chance, but enough of them do teach.
-    taught_by_chance = m >= MANY and gained and not features.beyond_chance
+    taught_by_chance = m >= MANY and gained and not beyond_chance
     if m < FEW:
-        found.append(
+        yield (
             f"Too few districts: {m}, where {FEW} is the least that we would trust. So few rates "
             "leave room for very different classifiers, and next to nothing to test them on."
         )
-    if (share := rate_share(sample)) < SMALL_SHARE and not taught_by_chance:
-        found.append(
-            f"The rates are nearly equal: they run from {sample.rates.min():.1%} to "
-            f"{sample.rates.max():.1%}, and only {share:.2%} of the variance between people's "
-            "labels lies between districts. A slight effect of place would explain it all."
+    deviation = np.sqrt(np.average((rates - districts.prior) ** 2, weights=districts.populations))
+    log_odds = deviation / (districts.prior * (1 - districts.prior))  # To first order.
+    if log_odds < SMALL_LOG_ODDS and not taught_by_chance:
+        yield (
+            f"The rates are nearly equal: their log-odds have a standard deviation of about "
+            f"{log_odds:.2f}. A slight effect of place would explain it all."
         )
-    differ = features.beyond_chance and features.share - features.chance >= SMALL_SHARE
-    if m > 1 and not (differ or taught_by_chance or features.share >= LARGE_SHARE):
-        found.append(
-            f"The districts look alike: no common feature has more than {features.share:.2%} of "
-            "its variance between districts, and dealing people out at random gives about "
-            f"{features.chance:.2%}. Their rates can say little about who is positive."
+    differ = beyond_chance and share - chance >= SMALL_SHARE
+    if m > 1 and not (differ or taught_by_chance or share >= LARGE_SHARE):
+        yield (
+            f"The districts look alike: no common feature has more than {share:.2%} of its "
+            f"variance between districts, and dealing people out at random gives one {chance:.2%}. "
+            "Their rates can say little about who is positive."
         )
     if m > 1 and not gained:
-        found.append(
-            "The model is not clearly better than a constant at predicting the rates of "
-            "districts that it has not seen."
-        )
-    if labels.min() == labels.max():
-        found.append(
-            f"Everyone gets the label {labels[0]}: the rates single out nobody as likely to have "
-            "the other. The probabilities still rank people, if no other warning stands."
-        )
-    return found
+        yield "The model is not clearly better than a constant on districts that it has not seen."
+
+
+def known_labels(rows: pd.DataFrame, survey: bool) -> tuple[ErrorEstimate, list[str], list[str]]:
+    """The error on the known labels, its part of the report, and any warnings."""
+    truth, chances, rates, weights = rows[["known", "probability", "rate", "weight"]].to_numpy().T
+    if survey:  # Scale the weights to Kish's effective size.
+        weights = weights * weights.sum() / (weights @ weights)
+    wrong = (chances > 0.5) != truth
+    majority_wrong = (rates > 0.5) != truth
+    n = weights.sum()
+    k = weights @ wrong
+    low = stats.beta.ppf(0.025, k, n - k + 1) if wrong.any() else 0  # Clopper and Pearson's ends
+    high = 1 if wrong.all() else stats.beta.ppf(0.975, k + 1, n - k)
+    error = ErrorEstimate(float(k / n), float(low), float(high), 0.95)
+    paragraphs = [
+        f"On {counted(n, 'known label')}, never used for fitting, the error is {error}. "
+        f"The district's majority label errs {percent(weights @ majority_wrong / n)} on them.",
+        "The interval speaks for everyone only if these people were picked at random.",
+    ]
+    warnings = []
+    # McNemar's exact test, on the people whom just one of the two rules gets right.
+    lost = weights @ (wrong & ~majority_wrong)
+    if lost and stats.beta.cdf(0.5, lost, weights @ (majority_wrong & ~wrong) + 1) < 0.05:
+        warnings.append("On the known labels the model is worse than the district's majority.")
+    # A score test of the probabilities within districts, which can judge a rare outcome too.
+    lead = chances - rates
+    deviation = np.sqrt(weights @ (lead**2 * rates * (1 - rates)))
+    if weights @ (lead * (truth - rates)) < stats.norm.ppf(0.05) * deviation - 1e-9:
+        warnings.append("On the known labels the model ranks neighbours the wrong way round.")
+    return error, paragraphs, warnings
+
+
+def cautions(districts: Districts) -> Iterator[str]:
+    yield (
+        "Matching rates does not prove that individuals are right. If districts with more "
+        "graduates have higher rates, it may be their neighbours who are positive. To assume "
+        "otherwise is the ecological fallacy, and no check on rates can rule it out."
+    )
+    yield (
+        "Disclosure risk: where the predictions are right, they reveal what publishing only rates "
+        "was meant to hide. Guard them as you would the true labels."
+    )
+    if exposed := np.minimum(districts.sizes, districts.totals) @ (districts.rates % 1 == 0):
+        yield f"A rate of 0 or 100% already gives away {counted(exposed, 'label')} here."

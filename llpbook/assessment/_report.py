@@ -1,31 +1,40 @@
-"""The result of an assessment, and how it shows itself as text, HTML and Markdown."""
+"""The result of an assessment, its rates by subgroup, and how it shows itself."""
 
-import re
 import textwrap
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from html import escape
 
+import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from llpbook import theory
-from llpbook._canvas import BLUE, GREEN, GREY, RED, Picture, canvas
+from llpbook import _checks, theory
+from llpbook._canvas import BLUE, GREEN, GREY, RED, SKY, WIDTH, Picture, canvas
+from llpbook._markup import escape_markdown
+from llpbook.assessment import _cells
+from llpbook.assessment._cells import named, percent, quoted
+
+HELD_OUT = "Rates of held-out districts"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assessment:
     """What :func:`assess` returns. Print it, or display it in a notebook, for the report.
 
+    It holds a copy of ``people``, so to share only the model, pickle its ``pipeline``.
+
     Attributes
     ----------
     predictions : DataFrame
-        Columns ``probability`` and ``label``, on the index of ``people``.
+        ``probability`` and ``label`` on the index of ``people``, from each person's features and
+        their district's rate. The label is 1 where the probability is above 1/2.
     stability : Series
         For each person, the share of refits on resampled districts that give the same label.
     pipeline : sklearn.pipeline.Pipeline
-        Its ``predict`` and ``predict_proba`` take a raw table of new people.
+        The model for new people, from features alone. It takes a raw table.
     districts : DataFrame
-        A row for each district of either table: its number of ``people``, ``published`` rate,
+        A row for each district of either table: its ``people`` (by weight), ``published`` rate,
         ``status``, and the rates that the model (``held_out``) and a constant (``baseline``)
         predict when they are fitted without it.
     held_out_error, baseline_error : float
@@ -33,11 +42,9 @@ class Assessment:
     error_range : llpbook.theory.ErrorRange
         The errors on individuals that agree with the rates and the predicted labels.
     known_error : llpbook.theory.ErrorEstimate or None
-        The error on the known labels, with its exact 95% interval.
-    warnings : tuple of str
-        Why the data cannot support individual predictions. Empty if no check objects.
-    notices : tuple of str
-        Whatever in the tables was left out, unmatched or reinterpreted.
+        The error on the known labels, with its 95% interval: exact, but for survey weights.
+    warnings, notices : tuple of str
+        Why not to trust the predictions, and whatever was left out, unmatched or reinterpreted.
     """
 
     predictions: pd.DataFrame
@@ -51,64 +58,116 @@ class Assessment:
     warnings: tuple[str, ...]
     notices: tuple[str, ...]
     _sections: dict[str, list[str]] = field(default_factory=dict)
+    # What the first release pickled lacks these, and falls back on the defaults.
+    _conclusion: tuple[str, ...] = ()
+    _people: pd.DataFrame | None = None
+    _rows: pd.DataFrame | None = None
 
-    def plot(self) -> Picture:
-        """The held-out predictions against the published rates, as a matplotlib figure."""
+    def rates_by(self, column: Hashable) -> pd.DataFrame:
+        """The rate within each subgroup: a row for each value of any column of ``people``.
+
+        ``estimate`` is the subgroup's weighted mean probability, and rests on the model. ``low``
+        and ``high`` are Duncan and Davis's bounds, which take the rates as exact and assume no
+        more. People without a rate count there as anything from 0 to 1. If the people are a sample,
+        all three are only estimates for the population. Spellings are merged as for districts.
+        """
+        if self._people is None:
+            raise ValueError("this assessment is from a release without rates_by; run assess again")
+        return _rates_by(_cells.column(self._people, column, "people"), self._rows)
+
+    def plot(self, by: Hashable = None) -> Picture:
+        """The held-out against the published rates or, given a column, its :meth:`rates_by`."""
+        if by is not None:
+            return _plot_subgroups(self.rates_by(by))
         used = self.districts[self.districts["status"] == "used"]
-        alt = (
-            f"Predicted against published rates of {len(used):,} held-out districts. The points "
-            f"miss the diagonal by {100 * self.held_out_error:.1f} percentage points on average, "
-            f"and a constant would miss by {100 * self.baseline_error:.1f}."
-        )
-        figure, ax = canvas(alt, size=(4.4, 4.3))
+        miss = percent(self.held_out_error, " percentage points")
+        caption = f"Predicted against published rates of {len(used):,} held-out districts."
+        alt = f"{caption} They miss the diagonal by {miss} on average."
+        figure, ax = canvas(alt, size=(4.4, 4.3), caption=caption)
         rates = 100 * used[["published", "held_out"]]
-        low, high = rates.min().min() - 1, rates.max().max() + 1
-        ax.plot([low, high], [low, high], "-", color=GREY, linewidth=1, label="perfect")
+        ends = [rates.min(axis=None), rates.max(axis=None)]
+        ax.plot(ends, ends, "-", color=GREY, linewidth=1, label="perfect")
         ax.axhline(rates["published"].mean(), linestyle="--", color=RED, label="constant")
         ax.scatter(rates["published"], rates["held_out"], 22, BLUE, alpha=0.7, label="district")
         ax.set(xlabel="published rate (%)", ylabel="predicted rate, held out (%)", aspect="equal")
         figure.legend(loc="outside upper center", ncols=3, frameon=False)
         return figure
 
-    def _verdict(self) -> str:
+    def _parts(self) -> dict[str, Iterable[str]]:
+        verdict = "No check objects to these data. That does not prove the individual labels right."
         if self.warnings:
-            return "Warning: these data cannot support predictions about individuals."
-        return "No check objects to these data. That does not prove the individual labels right."
-
-    def _parts(self) -> dict[str, list[str]]:
-        return {self._verdict(): list(self.warnings), **self._sections}
+            can = "may not" if self._conclusion else "cannot"  # An old report keeps its words.
+            verdict = f"Warning: these data {can} support predictions about individuals."
+        return {verdict: self.warnings + self._conclusion, **self._sections}
 
     def __repr__(self) -> str:
-        blocks = []
-        for title, items in self._parts().items():
-            wrap = textwrap.TextWrapper(80, "  - ", "    ", break_on_hyphens=False)
-            blocks.append("\n".join([title, *map(wrap.fill, items)]))
-        return "\n\n".join(blocks)
+        wrap = textwrap.TextWrapper(80, "  - ", "    ", break_on_hyphens=False).fill
+        parts = self._parts().items()
+        return "\n\n".join("\n".join([title, *map(wrap, items)]) for title, items in parts)
 
     def _repr_markdown_(self) -> str:
         blocks = []
         for title, items in self._parts().items():
-            literal = (re.sub(r"([\\`*_\[\]<>|$&~{}])", r"\\\1", item) for item in items)
-            blocks += [f"**{title}**", "\n".join(f"- {item}" for item in literal)]
+            blocks += [f"**{title}**", "\n".join(f"- {escape_markdown(item)}" for item in items)]
         return "\n\n".join(filter(None, blocks))
 
     def _repr_html_(self) -> str:
-        blocks = []
+        blocks: list[str] = []
         for title, items in self._parts().items():
             bullets = "".join(f"<li>{escape(item)}</li>" for item in items)
-            blocks.append(
-                f'<p style="margin:.8em 0 .2em"><b>{title}</b></p>'
-                + (f'<ul style="margin:0;padding-left:1.3em">{bullets}</ul>' if items else "")
-            )
-        if pd.notna(self.held_out_error):
-            picture = self.plot()
-            blocks[1] += (
-                f'<img src="data:image/png;base64,{picture.png()}" alt="{escape(picture.alt)}" '
-                'width="440" style="max-width:100%;height:auto;margin-top:.6em">'
-            )
+            body = f'<ul style="margin:.2em 0 .6em;padding-left:1.3em">{bullets}</ul>'
+            if title == HELD_OUT and pd.notna(self.held_out_error):
+                picture = self.plot()
+                body += f'<img src="data:image/png;base64,{picture.png()}" width="440" '
+                body += f'alt="{escape(picture.alt)}" style="max-width:100%;height:auto">'
+            folded = f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
+            blocks.append(folded if blocks else f'<p style="margin:0"><b>{title}</b></p>{body}')
         # The text takes the theme's colours. The classes keep MathJax away from a "$" in a name.
         return (
             '<div class="llp-report tex2jax_ignore mathjax_ignore" style="overflow-wrap:anywhere;'
-            f'border-left:4px solid {RED if self.warnings else GREEN};padding:.1em .8em .8em">'
+            f'border-left:4px solid {RED if self.warnings else GREEN};padding:.5em .8em">'
             f"{''.join(blocks)}</div>"
         )
+
+
+def _rates_by(cells: pd.Series, rows: pd.DataFrame) -> pd.DataFrame:
+    """A row for each value of a column, with its mean probability and its bounds.
+
+    ``rows`` has each person's ``weight``, ``probability`` and ``district``, and the ``least`` and
+    ``greatest`` rate of that district. If a subgroup has a of a district's n people, and k of the
+    n are positive, then it has from max(0, k − (n − a)) to min(a, k) positives there.
+    """
+    keys = pd.Series(_cells.each(cells, _cells.key, None))
+    rows = rows.assign(group=pd.factorize(keys, use_na_sentinel=False)[0])
+    parts = rows.groupby(["group", "district"])
+    a = parts["weight"].sum()
+    n = a.groupby("district").transform("sum")
+    low = (n * parts["least"].first() - (n - a)).clip(0, a)
+    high = (n * parts["greatest"].first()).clip(0, a)
+    sizes = a.groupby("group").sum()
+    table = pd.DataFrame({"low": low, "high": high}).groupby("group").sum().div(sizes, axis=0)
+    estimate = (rows["weight"] * rows["probability"]).groupby(rows["group"]).sum() / sizes
+    table.insert(0, "estimate", estimate.clip(table["low"], table["high"]))  # Binds in a sample.
+    spellings = cells.where(keys.notna())[~keys.duplicated()]
+    table = table.set_axis(pd.Index(spellings, tupleize_cols=False))[sizes.to_numpy() > 0]
+    if cells.dtype.kind != "O" or isinstance(cells.dtype, pd.CategoricalDtype):
+        return table.sort_index()
+    texts = table.index.map(_cells.plain).to_numpy(dtype=str)
+    numbers = _cells.numbers(pd.Series(table.index), ".")  # So that "9" comes before "10".
+    return table.iloc[np.lexsort([texts, numbers, table.index.isna()])]
+
+
+def _plot_subgroups(table: pd.DataFrame) -> Picture:
+    _checks.whole("the number of subgroups in a plot", len(table), high=100)
+    names = ["(missing)" if pd.isna([v]).all() else quoted(v).strip("'") for v in table.index]
+    caption = f"The rate by {table.index.name}: each estimate, within its Duncan–Davis bounds."
+    listed = named(map("{} {}".format, names, map(percent, table["estimate"])))
+    figure, ax = canvas(f"{caption} {listed}.", size=(WIDTH, 1.1 + len(table) / 3), caption=caption)
+    places = range(len(table))
+    rates = 100 * table
+    ax.barh(places, rates["high"] - rates["low"], 0.5, rates["low"], color=SKY, label="bounds")
+    ax.scatter(rates["estimate"], places, 40, RED, clip_on=False, zorder=3, label="estimate")
+    ax.set_yticks(places, [textwrap.fill(n, 20, max_lines=2) for n in names], parse_math=False)
+    ax.set(xlabel="rate (%)", xlim=(0, None), ylim=(len(table) - 0.5, -0.5))
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    return figure

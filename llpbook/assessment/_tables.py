@@ -1,203 +1,279 @@
-"""Read the published rates and the known labels, and match people to districts."""
+"""Read the rates, the weights and the known labels, and match people to districts."""
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from llpbook._averaging import Vector
 from llpbook.assessment import _cells
-from llpbook.assessment._cells import column, counted, key, named, quoted
+from llpbook.assessment._cells import Ids, Mask, column, counted, key, named, quoted
 
+_Group = tuple[list[int], list[object]]
 _LABELS = {"1": 1, "yes": 1, "y": 1, "t": 1, "0": 0, "no": 0, "n": 0, "f": 0}
-_RESPELT = "Matched by spelling"  # One spelling in each table: harmless, so two examples will do.
+_SCALES = "percent=True for percentages, per= for rates per 1,000 or 100,000"
+CODE_ADVICE = "If it stands for a missing value, tell pandas.read_csv with na_values="
+TWO_CLASSES = "The book is about two classes, so of several outcomes set one against the rest"
 
 
 @dataclass(frozen=True, eq=False)
 class Joined:
-    """Every district of either table, and each person's row among them (−1 for none)."""
+    """Every district of either table, and each person's district (−1 for none) and weight."""
 
     districts: pd.DataFrame
-    home: NDArray[np.intp]
+    home: Ids
+    weights: Vector
+    known: Vector  # labels, or NaN
     notices: list[str]
 
     @property
-    def rates(self) -> NDArray[np.float64]:
+    def rates(self) -> Vector:
         """The published rate of each person's district, or NaN."""
-        return np.append(self.districts["published"], np.nan)[self.home]
+        used = self.districts["published"].where(self.districts["status"] == "used")
+        return np.append(used, np.nan)[self.home]
+
+    @property
+    def warnings(self) -> Iterator[str]:
+        """Faults of the tables themselves, which bias whatever is learnt from them."""
+        used = self.districts[self.districts["status"] == "used"]
+        single = len(used) == np.isfinite(self.rates).sum() or np.allclose(used["people"], 1, 0.02)
+        if single and (used["published"] % 1).any():
+            yield (
+                "people has one row for each district, or weights that add up to one person. "
+                "To learn from groups' shares, multiply each by the population, give each "
+                "group a row with melt(value_name='count', ...), and pass weights='count'."
+            )
+        if withheld := (self.districts["withheld"].eq(True) & (self.districts["people"] > 0)).sum():
+            yield (
+                f"Small counts seem to be suppressed in {counted(withheld, 'district')}. That "
+                "biases the predictions upwards. Try each end of the hidden range in their place."
+            )
 
 
-def _amounts(cells: pd.Series, settle: np.ufunc) -> NDArray[np.float64]:
-    """A column as floats. If it leaves "1,234" open, ``settle`` picks from the two readings."""
-    if mark := _cells.decimal_mark(_cells.distinct(cells)[1]):
-        return _cells.numbers(cells, mark)
-    return settle(_cells.numbers(cells, "."), _cells.numbers(cells, ","))
-
-
-def _has_percent_sign(cells: pd.Series) -> NDArray[np.bool_]:
-    return _cells.each(cells, lambda value: "%" in _cells.plain(value), False).astype(bool)
-
-
-def _ratio(value: Any) -> float:
-    parts = re.fullmatch(r"(\d+) ?/ ?([1-9]\d*)", _cells.plain(value))
-    return int(parts[1]) / int(parts[2]) if parts else np.nan
-
-
-def _refuse_any(bad: NDArray[np.bool_], names: pd.Series, cells: pd.Series, why: str) -> None:
+def _refuse_any(bad: Mask, names: pd.Series, cells: pd.Series, why: str) -> None:
     if bad.any():
         name, cell = (quoted(values[bad].tolist()[0]) for values in (names, cells))
         raise ValueError(f"district {name} has {cell} in column {cells.name!r}, {why}")
 
 
-def _shares(names: pd.Series, cells: pd.Series, percent: bool, notices: list[str]) -> NDArray[Any]:
-    values, signed = _amounts(cells, np.fmin), _has_percent_sign(cells)
+def _has_percent_sign(cells: pd.Series) -> Mask:
+    return _cells.each(cells, lambda value: "%" in _cells.plain(value), False).astype(bool)
+
+
+def _ratio(value: object) -> float:
+    parts = re.fullmatch(r"(\d+) ?/ ?([1-9]\d*)", _cells.plain(value))
+    return int(parts[1]) / int(parts[2]) if parts else np.nan
+
+
+def _shares(names: pd.Series, cells: pd.Series, per: float, notices: list[str]) -> Vector:
+    """Each cell as a fraction of 1. A bare number is out of ``per``."""
+    mark = _cells.decimal_mark(_cells.distinct(cells)[1])
+    values = _cells.numbers(cells, mark or ".")
+    if per > 1000 and cells.dtype.kind == "O":
+        notices += _cells.ambiguous(cells, values)
+    elif not mark:  # Of the two readings of "1,234", only the smaller can be a rate.
+        values = np.fmin(values, _cells.numbers(cells, ","))
+    signed = _has_percent_sign(cells) & ~np.isnan(values)
     bare = ~signed & ~np.isnan(values)
-    if not percent:
-        why = (
-            "which is above 1. For percentages pass percent=True; "
-            "for counts, name the column of totals with total="
-        )
-        _refuse_any(bare & (values > 1), names, cells, why)
-        if bare.any() and (signed & ~np.isnan(values)).any():
-            listed = named(map(quoted, names[bare]))
-            notices.append(f"Rates with no % sign were read as fractions of 1, in: {listed}.")
-    elif bare.any() and np.nanmax(values) <= 1:
-        notices.append("With percent=True no rate is above 1%. Are they fractions already?")
-    values = np.where(signed | percent, values / 100, values)
+    why = f"which is above {per:,.10g}. Pass {_SCALES}, or total= for counts. {CODE_ADVICE}"
+    _refuse_any(bare & (values > per), names, cells, why)
+    if per == 1 and bare.any() and signed.any():
+        listed = named(map(quoted, names[bare]))
+        notices.append(f"Rates with no % sign were read as fractions of 1, in: {listed}.")
+    if per == 100 and bare.any() and np.nanmax(values) <= 1:
+        notices.append(f"No rate is above 1%. Are they fractions already? Pass {_SCALES}.")
+    values = values / np.where(signed, 100, per)
     values = np.where(np.isnan(values), _cells.each(cells, _ratio, np.nan).astype(float), values)
-    _refuse_any((values < 0) | (values > 1), names, cells, "but a rate must be from 0 to 100%")
+    why = f"but a rate must be from 0 to 100%. {CODE_ADVICE}"
+    _refuse_any((values < 0) | (values > 1), names, cells, why)
     return values
 
 
-def _counts(names: pd.Series, cells: pd.Series) -> NDArray[np.float64]:
-    values = _amounts(cells, np.fmax)
-    percentages = _has_percent_sign(cells) & ~np.isnan(values)
-    bad = (values < 0) | np.isinf(values) | percentages
-    _refuse_any(bad, names, cells, "but with total= it must be a count of at least 0")
-    # Weighted counts need not be whole, but 1.234 among numbers below 1,000 may well be 1,234.
-    if not ((values >= 1000) | (np.abs(values - values.round(3)) > 1e-9)).any():
-        why = (
-            "which is not a whole count. If the mark separates thousands, "
-            "tell pandas.read_csv with thousands=; if not, divide by the totals yourself"
-        )
-        _refuse_any(np.abs(values - values.round(2)) > 1e-9, names, cells, why)
+def _counts(names: pd.Series, columns: list[pd.Series], notices: list[str]) -> Vector:
+    """The counts and the totals, as two rows. They need not be whole."""
+    point, comma = (np.array([_cells.numbers(cells, mark) for cells in columns]) for mark in ".,")
+    if mark := _cells.decimal_mark([v for cells in columns for v in _cells.distinct(cells)[1]]):
+        values = point if mark == "." else comma
+    else:  # "1.234" is a whole count, unless that puts a count above its total.
+        whole = np.fmax(point, comma)
+        values = point if (whole[0] > whole[1]).any() else whole
+    for cells, amounts in zip(columns, values, strict=True):
+        bad = (amounts < 0) | np.isinf(amounts) | (_has_percent_sign(cells) & ~np.isnan(amounts))
+        why = f"but with total= it must be a count of at least 0. {CODE_ADVICE}"
+        _refuse_any(bad, names, cells, why)
+        notices += [] if mark else _cells.ambiguous(cells, amounts)
+    why = f"which is above its total in {columns[1].name!r}. Does pandas.read_csv need thousands=?"
+    _refuse_any(values[0] > values[1], names, columns[0], why)
     return values
 
 
 def _published(
-    rates: pd.DataFrame,
-    bag: Hashable,
-    rate: Hashable,
-    total: Hashable,
-    percent: bool,
-    notices: list[str],
-) -> list[tuple[Any, float, str]]:
-    """Each row's district, its rate or NaN, and the cells that the rate was read from."""
-    names, cells = column(rates, bag, "rates"), column(rates, rate, "rates")
-    keep = pd.notna(_cells.each(names, key, None))
-    if not keep.all():
-        notices.append(f"Ignored in rates, for naming no district: {counted(sum(~keep), 'row')}.")
-    names, cells = names[keep], cells[keep]
-    shown = _cells.each(cells, quoted, "blank")
+    rates: pd.DataFrame, names: pd.Series, rate: Hashable, total: Hashable, per: float
+) -> tuple[pd.DataFrame, list[str]]:
+    """For the rows in the index of ``names``: each rate, total and cell as shown, and notices."""
+    notices: list[str] = []
+    cells = column(rates, rate, "rates").loc[names.index]
+    table = pd.DataFrame({"shown": _cells.each(cells, quoted, "blank"), "total": np.nan})
     if total is None:
-        values = _shares(names, cells, percent, notices)
+        table["published"] = _shares(names, cells, per, notices)
     else:
-        wholes = column(rates, total, "rates")[keep]
-        counts, totals = _counts(names, cells), _counts(names, wholes)
-        why = f"which is above its total in {total!r}. Does pandas.read_csv need thousands=?"
-        _refuse_any(counts > totals, names, cells, why)
-        values = counts / np.where(totals > 0, totals, np.nan)
-        shown = shown + " of " + _cells.each(wholes, quoted, "blank")
-    return list(zip(names.tolist(), values, shown, strict=True))
+        wholes = column(rates, total, "rates").loc[names.index]
+        counts, totals = _counts(names, [cells, wholes], notices)
+        table["total"] = totals
+        table["published"] = counts / np.where(totals > 0, totals, np.nan)
+        table["shown"] = table["shown"] + " of " + _cells.each(wholes, quoted, "blank")
+    # A count may be withheld under any sign. A rate must say that it was withheld for being low.
+    sign = r"[<≤]|less|fewer|under|suppress" if total is None else r"^(?!#?n/?a$|nan$|null$)."
+    marked = _cells.each(cells, lambda cell: bool(re.search(sign, _cells.plain(cell))), False)
+    table["withheld"] = marked.astype(bool) & np.isnan(_cells.numbers(cells, "."))
+    return table.set_axis(names.index), notices
+
+
+def _names(table: pd.DataFrame, bag: list[Hashable], where: str) -> pd.Series:
+    """Each row's district: a cell, or a tuple of cells. It is missing if any of them is blank."""
+    parts = [column(table, name, where) for name in bag]
+    complete = np.all([pd.notna(_cells.each(part, key, None)) for part in parts], axis=0)
+    names = parts[0] if len(bag) == 1 else pd.Series(zip(*parts, strict=True), dtype=object)
+    return names.astype(object).where(complete)
+
+
+def _key(name: object) -> Hashable:
+    return tuple(map(key, name)) if isinstance(name, tuple) else key(name)
+
+
+def _match(names: pd.Series, spellings: list[object]) -> Iterator[_Group]:
+    """For each district, its rows among the rates and its spellings among the people."""
+    rows, spelt = defaultdict(list), defaultdict(list)
+    for row, name in names.items():
+        rows[_key(name)].append(row)
+    for spelling in spellings:
+        spelt[_key(spelling)].append(spelling)
+    for name in rows | spelt:
+        # "01" and "1" are two districts only if both tables tell them apart in the same way.
+        if {names[row] for row in rows[name]} == set(spelt[name]):
+            for spelling in spelt[name]:
+                yield [row for row in rows[name] if names[row] == spelling], [spelling]
+        else:
+            yield rows[name], spelt[name]
+
+
+def _weights(cells: pd.Series, matched: Mask, notices: list[str]) -> Vector:
+    """Each row's weight. A row that matches no district, such as a footnote, may lack one."""
+    weights = _cells.numbers(cells, _cells.decimal_mark(_cells.distinct(cells)[1]) or ".")
+    notices += _cells.ambiguous(cells, weights) if cells.dtype.kind == "O" else []
+    valid = np.isfinite(weights) & (weights >= 0)
+    if len(bad := np.flatnonzero(matched & ~valid)):
+        raise ValueError(
+            f"column {cells.name!r} of weights must hold numbers of at least 0; got "
+            f"{quoted(cells[bad[0]])} in row {bad[0] + 1}. Fill it in, or give 0 to leave it out"
+        )
+    return np.where(valid, weights, 0)
+
+
+def _known_labels(cells: pd.Series, matched: Mask) -> Vector:
+    """Each person's known label as 0 or 1, or NaN. Only a matched row can be refused."""
+    labels = _cells.each(cells, lambda cell: _LABELS.get(key(cell) or ""), None).astype(float)
+    bad = matched & np.isnan(labels) & ~_cells.each(cells, _cells.is_blank, True).astype(bool)
+    if bad.any():
+        raise ValueError(
+            f"column {cells.name!r} of known labels must hold 0/1, true/false, yes/no or blanks; "
+            f"got {quoted(cells[bad].tolist()[0])}. {CODE_ADVICE}"
+        )
+    return labels
+
+
+def _spelling_notices(groups: list[_Group], titles: list[object]) -> Iterator[str]:
+    found = defaultdict(list)
+    for (rows, members), title in zip(groups, titles, strict=True):
+        if len(rows) > 1 and members:
+            found["Repeated with the same rate"].append(quoted(title))
+        if others := [quoted(spelling) for spelling in members if spelling != title]:
+            what = "Spellings merged" if len(members) > 1 else "Matched by spelling"
+            found[what].append(f"{' and '.join(others)} as {quoted(title)}")
+    for what, cases in found.items():
+        # One spelling in each table is harmless, so two examples will do.
+        listed = named(cases, most=2) if what == "Matched by spelling" else named(cases)
+        yield f"{what}: {counted(len(cases), 'district')}: {listed}."
+
+
+def _status_notices(table: pd.DataFrame) -> Iterator[str]:
+    for status, group in table[table["status"] != "used"].groupby("status"):
+        size = group["people"].sum()
+        held = f" with {counted(size, 'person', 'people')}" if size else ""
+        shown = " ({})" if status == "rate missing or suppressed" else ""
+        labels = [quoted(name) + shown.format(cell) for name, cell in group["shown"].items()]
+        yield f"{status.capitalize()}: {counted(len(group), 'district')}{held}: {named(labels)}."
+
+
+def _split_notices(people: pd.DataFrame, rates: pd.DataFrame, rows: Ids) -> Iterator[str]:
+    """Name a column of both tables, such as the county, that fits only some of a rate's people."""
+    matched = rows >= 0
+    for name in rates.columns.drop_duplicates(keep=False):
+        with suppress(ValueError):  # people has no such column
+            theirs = _cells.each(column(people, name, "people"), key, None)[matched]
+            agree = theirs == _cells.each(rates[name], key, None)[rows[matched]]
+            if not agree.all() and set(rows[matched][agree]) == set(rows[matched]):
+                advice = "If it helps to name a district, pass it too, as in bag=['county', 'ward']"
+                yield f"Some people have the rate of another {name!r} than their own. {advice}."
 
 
 def join(
     people: pd.DataFrame,
     rates: pd.DataFrame,
-    bag: Hashable,
+    bag: list[Hashable],
     rate: Hashable,
     total: Hashable = None,
-    percent: bool = False,
+    per: float = 1,
+    weights: Hashable = None,
+    known: Hashable = None,
 ) -> Joined:
     """Match the two tables, and account for every row that does not match."""
-    codes, spellings = _cells.distinct(column(people, bag, "people"))
+    codes, spellings = _cells.distinct(_names(people, bag, "people"))
+    names = _names(rates, bag, "rates").dropna()
+    groups = list(_match(names, spellings))
+    place = {spelling: j for j, (_, members) in enumerate(groups) for spelling in members}
+    home = np.array([*map(place.get, spellings), -1])[codes]
+    first_rows = np.array([*(rows[0] if rows else -1 for rows, _ in groups), -1])
+    matched = first_rows[home] >= 0
     notices: list[str] = []
-    rows, used = defaultdict(list), defaultdict(list)
-    for row in _published(rates, bag, rate, total, percent, notices):
-        rows[key(row[0])].append(row)
-    for spelling in spellings:
-        used[key(spelling)].append(spelling)
+    if nameless := len(rates) - len(names):
+        notices.append(f"Ignored in rates, for naming no district: {counted(nameless, 'row')}.")
+    counts = np.ones(len(home), dtype=int)
+    if weights is not None:
+        counts = _weights(column(people, weights, "people"), matched, notices)
+    sizes = pd.Series(counts).groupby(home).sum().reindex(range(len(groups)), fill_value=0)
 
-    districts: list[tuple[Any, float, str | None]] = []
-    place: dict[Any, int] = {}
-    found: dict[str, list[str]] = defaultdict(list)
-    for name in filter(None, rows | used):
-        # "01" and "1" are two districts only if both tables tell them apart in the same way.
-        groups = [(rows[name], used[name])]
-        if {row[0] for row in rows[name]} == set(used[name]):
-            groups = [([row for row in rows[name] if row[0] == s], [s]) for s in used[name]]
-        for own, members in groups:
-            if len(np.unique(np.round([row[1] for row in own], 12))) > 1:
-                listed = named(f"{quoted(row[0])} has {row[2]}" for row in own)
-                raise ValueError(
-                    f"rates has conflicting or ambiguous rows for district {quoted(own[0][0])}: "
-                    f"{listed}. Keep one row, or spell each district one way in both tables"
-                )
-            place |= dict.fromkeys(members, len(districts))
-            districts.append(own[0] if own else (members[0], np.nan, None))
-            title = districts[-1][0]
-            if len(own) > 1:
-                found["Repeated with the same rate"].append(quoted(title))
-            if spelt := [quoted(s) for s in members if s != title]:
-                what = "Spellings merged" if len(members) > 1 else _RESPELT
-                found[what].append(f"{' and '.join(spelt)} as {quoted(title)}")
-
-    home = np.array([*(place.get(spelling, -1) for spelling in spellings), -1])[codes]
-    table = pd.DataFrame(districts, columns=["district", "published", "shown"], dtype=object)
-    table = table.set_index("district").astype({"published": float})
-    table.insert(0, "people", np.bincount(home[home >= 0], minlength=len(table)))
-    shown = table.pop("shown")
-    table["status"] = np.select(
-        [shown.isna(), table["people"] == 0, table["published"].isna()],
-        ["only in people", "only in rates", "rate missing or suppressed"],
-        "used",
-    )
-    labels = [
-        quoted(name) + (f" ({text})" if text and np.isnan(p) else "") for name, p, text in districts
-    ]
-    for status, group in table.assign(label=labels).groupby("status"):
-        if status != "used":
-            size = group["people"].sum()
-            held = f" with {counted(size, 'person', 'people')}" if size else ""
-            summary = f"{status.capitalize()}: {counted(len(group), 'district')}{held}"
-            notices.append(f"{summary}: {named(group['label'], ', listed in .districts')}.")
-    if homeless := int((home < 0).sum()):
+    # Only a row that matches somebody can stop the run, or say how the others are written.
+    needed = [rows for (rows, _), size in zip(groups, sizes, strict=True) if size]
+    wanted = names.loc[[row for rows in needed for row in rows]]
+    read, remarks = _published(rates, wanted, rate, total, per)
+    for rows in needed:
+        if len(rows) > 1 and read["published"].loc[rows].round(12).nunique(dropna=False) > 1:
+            listed = named(f"{quoted(names[row])} has {read['shown'][row]}" for row in rows)
+            raise ValueError(
+                f"rates has conflicting or ambiguous rows for district {quoted(names[rows[0]])}: "
+                f"{listed}. Keep one row, spell each district one way in both tables, or name it "
+                f"by several columns with bag=[...]. {TWO_CLASSES}"
+            )
+    with suppress(ValueError):
+        read = pd.concat([read, _published(rates, names.drop(read.index), rate, total, per)[0]])
+    titles = [names[rows[0]] if rows else members[0] for rows, members in groups]
+    index = pd.Index(titles, dtype=object, tupleize_cols=len(bag) > 1).set_names(bag)
+    table = read.reindex(first_rows[:-1]).set_axis(index).assign(people=sizes.to_numpy())
+    faults = [first_rows[:-1] < 0, sizes == 0, table["published"].isna()]
+    statuses = ["only in people", "only in rates", "rate missing or suppressed"]
+    table["status"] = np.select(faults, statuses, "used")
+    notices += [*remarks, *_status_notices(table)]
+    if homeless := counts[home < 0].sum():
         notices.append(f"No district: {counted(homeless, 'person', 'people')}.")
-    for what, cases in found.items():
-        listed = named(cases, most=2) if what == _RESPELT else named(cases)
-        notices.append(f"{what}: {counted(len(cases), 'district')}: {listed}.")
+    notices += _spelling_notices(groups, titles)
+    notices += _split_notices(people, rates, first_rows[home])
     if not (table["status"] == "used").any():
         why = " ".join(notices) or "The tables are empty."
-        raise ValueError(f"no district in column {bag!r} has both people and a rate. {why}")
-    return Joined(table, home, notices)
-
-
-def known_labels(people: pd.DataFrame, known: Hashable) -> NDArray[np.float64]:
-    """Each person's known label as 0 or 1, or NaN."""
-
-    def read(value: Any) -> float:
-        name = key(value)
-        if name in _LABELS:
-            return _LABELS[name]
-        if name is None or _cells.is_blank(value):
-            return np.nan
-        raise ValueError(
-            f"column {known!r} of known labels must hold 0/1, true/false, yes/no or blanks; "
-            f"got {quoted(value)}"
-        )
-
-    return _cells.each(column(people, known, "people"), read, np.nan).astype(float)
+        raise ValueError(f"no district in column {repr(bag)[1:-1]} has people and a rate. {why}")
+    labels = pd.Series(home * np.nan) if known is None else column(people, known, "people")
+    return Joined(table, home, counts.astype(float), _known_labels(labels, matched), notices)

@@ -12,8 +12,9 @@ import sklearn
 from scipy import stats
 
 import llpbook
-from llpbook import bags
 from llpbook.assessment import _evidence
+from llpbook.assessment._districts import Districts
+from llpbook.assessment._tables import join
 
 HOSTILE = '<script>alert("$x^$")</script> *a* [b](c)'
 
@@ -78,7 +79,8 @@ def test_the_pipeline_pickles_and_takes_raw_people(messy):
     people, *_, result = messy
     copy = pickle.loads(pickle.dumps(result))
     assert str(copy) == str(result)
-    np.testing.assert_array_equal(copy.pipeline.predict(people), result.predictions["label"])
+    unrated = copy.pipeline.predict_proba(people[40:120])[:, 1]
+    np.testing.assert_allclose(unrated, result.predictions["probability"][40:120])
     new = pd.DataFrame({"job": ["pilot", None, "A", "b"], "x": ["-3", 3, None, np.inf]})
     chances = copy.pipeline.predict_proba(new)[:, 1]
     assert chances[0] < 0.1 < 0.9 < chances[1]
@@ -111,8 +113,8 @@ def test_a_blank_column_of_known_labels_measures_nothing():
 
 
 def test_a_fit_that_does_not_settle_is_reported(good, monkeypatch):
-    fit = _evidence.Sample.fit
-    monkeypatch.setattr(_evidence.Sample, "fit", lambda self, picked, **_: fit(self, picked, 1))
+    fit = Districts.fit
+    monkeypatch.setattr(Districts, "fit", lambda self, picked, **_: fit(self, picked, 1))
     assert "before it had settled" in assess(*good[:2])._repr_markdown_()
     assert "before it had settled" not in good[-1]._repr_markdown_()
 
@@ -206,12 +208,18 @@ def test_districts_of_one_do_not_look_alike():
     assert assess(*world(m=60, size=1)[:2]).warnings == ()
 
 
+def districts_of(X, home):
+    rates = pd.DataFrame({"district": np.unique(home), "rate": 0.5})
+    return Districts(X, join(pd.DataFrame({"district": home}), rates, ["district"], "rate"), False)
+
+
 def test_a_rare_category_in_a_tiny_district_hides_no_contrast():
     rng = np.random.default_rng(0)
     home = np.append(np.arange(40), 40 + np.arange(1000) % 10)
     X = np.column_stack([rng.normal(size=1040) + home % 2, np.eye(1040)[:, 40:60]])
-    sample = _evidence.Sample(X, bags.whole_groups(home), np.full(50, 0.5))
-    assert _evidence.contrast(sample, rng).beyond_chance
+    share, _, beyond_chance = _evidence.contrast(districts_of(X, home))
+    assert beyond_chance
+    assert share < 0.5
 
 
 def test_refits_survive_districts_that_are_all_negative():
@@ -221,15 +229,15 @@ def test_refits_survive_districts_that_are_all_negative():
     assert "gives away 160 labels" in " ".join(str(result).split())
 
 
-def test_variance_shares_agree_with_analysis_of_variance():
-    people, rates, labels = world()
+@pytest.mark.parametrize("spread", [0, 0.2, 1])
+def test_the_contrast_agrees_with_analysis_of_variance(spread):
+    people = world(spread=spread)[0]
     X = np.column_stack([people["x"], np.ones(len(people))])
-    sample = _evidence.Sample(X, bags.whole_groups(people["district"]), rates["rate"].to_numpy())
-    contrast = _evidence.contrast(sample, np.random.default_rng(0))
-    for values, share in (X[:, 0], contrast.share), (labels, _evidence.rate_share(sample)):
-        ratio = stats.f_oneway(*values.reshape(20, 40)).statistic * 19 / 780
-        assert share == pytest.approx(ratio / (1 + ratio))
-    assert contrast.chance == pytest.approx(19 / 799, rel=0.15)
+    share, chance, beyond = _evidence.contrast(districts_of(X, people["district"].to_numpy()))
+    test = stats.f_oneway(*X[:, 0].reshape(20, 40))
+    ratio = test.statistic * 19 / 780
+    assert (share, chance) == pytest.approx((ratio / (1 + ratio), 19 / 799))
+    assert beyond == (test.pvalue < 0.01)
 
 
 @pytest.mark.parametrize(
@@ -237,10 +245,16 @@ def test_variance_shares_agree_with_analysis_of_variance():
     [
         ({"bag": "distrct"}, "people has no column 'distrct'"),
         ({"known": "y"}, "people has no column 'y'"),
-        ({"known": pd.Series([0, 1])}, "known must be the name of one column"),
+        ({"known": pd.Series([0, 1])}, "the name of one column"),
         ({"total": "n"}, "rates has no column 'n'"),
         ({"total": "rate"}, "different columns"),
         ({"total": "n", "percent": True}, "percent must be"),
+        ({"per": 0}, "per must be"),
+        ({"per": 1000, "percent": True}, "per must be"),
+        ({"rate": ["red", "green", "blue"]}, "two classes"),
+        ({"weights": "District"}, "different columns"),
+        ({"bag": []}, "different columns"),
+        ({"features": []}, "no column that can serve"),
         ({"random_state": -1}, "random_state must be"),
         ({"people": "people.csv"}, "people must be a pandas DataFrame"),
         ({"rates": pd.DataFrame({"district": [0, 1], "rate": 0})}, "'rate' .*0% everywhere"),
@@ -259,8 +273,15 @@ def test_progress_is_shown_by_default(capsys):
 
 def test_the_report_has_every_part_in_every_form(good):
     result = good[-1]
-    phrases = ["A constant rate misses", "resampled", "Purity", "vacuous", "ecological fallacy"]
+    phrases = [
+        "A constant rate misses",
+        "resampled",
+        "majority label",
+        "Theorem 1",
+        "ecological fallacy",
+    ]
     phrases += [
+        "The probability rises with it",
         "Disclosure",
         f"{100 * result.held_out_error:.1f}",
         f"{result.error_range.high:.1%}",
@@ -281,8 +302,42 @@ def test_table_text_is_escaped(messy):
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = text.append
     parser.feed(result._repr_html_())
-    assert {tag for tag, _ in tags} == {"div", "p", "b", "ul", "li", "img"}
+    assert {tag for tag, _ in tags} == {"div", "p", "b", "ul", "li", "img", "details", "summary"}
     assert "".join(text).count(HOSTILE) == 2
     assert "'<b>'" in "".join(text)
     assert "held-out districts" in dict(tags)["img"]["alt"]
     assert not re.search(r"(?<!\\)[<$\[]", result._repr_markdown_())
+
+
+def test_the_report_opens_with_its_conclusion(good):
+    _, rates, _, result = good
+    opening = result._repr_html_().split("<details>")[0]
+    majority = np.minimum(rates["rate"], 1 - rates["rate"]).mean()
+    assert opening.count("<li>") == 3
+    assert f"majority label errs {majority:.1%}" in opening
+    assert "matter most: &#x27;x&#x27;" in opening
+
+
+def test_a_features_effect_is_the_spread_of_its_term(good):
+    people, _, _, result = good
+    effect = result.pipeline.decision_function(people.assign(job="a")).std()
+    assert f"'x': {effect:.2f}. The probability rises" in str(result)
+
+
+def test_column_names_are_forgiven(good):
+    people, rates, labels, plain = good
+    people = people.assign(y=labels).rename(columns=str.upper)
+    result = assess(people, rates.rename(columns=" {} ".format), known="y")
+    pd.testing.assert_frame_equal(result.predictions, plain.predictions)
+    assert result.pipeline.predict(good[0]).tolist() == plain.pipeline.predict(good[0]).tolist()
+
+
+def test_a_rare_outcome_is_judged_by_its_probabilities():
+    people, rates, _ = world(m=30, size=50)
+    risk = 0.001 * np.exp(0.8 * people["x"])
+    cases = np.random.default_rng(1).poisson(40_000 * risk.groupby(people["district"]).mean())
+    result = assess(people.assign(n=800), rates.assign(rate=2.5 * cases), per=100_000, weights="n")
+    assert result.warnings == ()
+    assert np.median(result.predictions["probability"] / risk) == pytest.approx(1, abs=0.15)
+    assert "use the probabilities" in " ".join(str(result).split())
+    assert " 0.0 points" not in str(result)

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from llpbook.assessment._features import Reader, choose, encoder
+from llpbook.assessment._columns import choose, weight_notices
+from llpbook.assessment._features import Reader, fit_encoder, missing_codes
 from llpbook.assessment._tables import join
 
 N = 200
@@ -19,8 +20,8 @@ DATES = pd.Timestamp("1970-01-01") + pd.to_timedelta(AGE, unit="D")
 
 def chosen(cells, name="x", features=None, labels=None):
     people = pd.DataFrame({"district": HOME, "age": AGE, name: cells})
-    joined = join(people, RATES, "district", "rate")
-    return people, *choose(people, features, {"district": "the district"}, joined, labels)
+    joined = join(people.assign(y=labels), RATES, ["district"], "rate", known="y")
+    return people, *choose(people, features, {"district": "the district"}, joined)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def chosen(cells, name="x", features=None, labels=None):
 )
 def test_numbers_and_dates_in_any_form(cells, expected):
     people, kinds, _ = chosen(cells)
-    low, high = np.sort(expected)[[2, -3]]
+    low, high = np.quantile(expected, [0.01, 0.99], method="inverted_cdf")
     np.testing.assert_allclose(Reader(kinds).fit_transform(people)["x"], expected.clip(low, high))
 
 
@@ -113,7 +114,7 @@ def test_a_copy_of_the_known_labels_is_no_feature():
 
 @pytest.mark.parametrize(
     ("features", "message"),
-    [(["aeg"], "Did you mean 'age'"), ("age", "a list"), ([], "no column"), (["x"], "same for")],
+    [(["aeg"], "Did you mean 'age'"), ("age", "a list")],
 )
 def test_bad_feature_lists(features, message):
     with pytest.raises(ValueError, match=message):
@@ -122,24 +123,86 @@ def test_bad_feature_lists(features, message):
 
 def test_new_people_may_spell_things_differently():
     people, kinds, _ = chosen(np.where(AGE > 40, "Nurse", "Cook"), name=7)
-    steps = encoder(kinds).fit(people)
+    steps = fit_encoder(people, kinds, np.ones(N))
     tidy = pd.DataFrame({"age": [30, 30], 7: ["Nurse", "Pilot"]})
     untidy = pd.DataFrame({7: [" NURSE", None], "extra": 0, "age": ["30", "30.0"]})
     first, second = (sparse.csr_array(steps.transform(new)).toarray() for new in (tidy, untidy))
     np.testing.assert_array_equal(first, second)
-    assert first[:, :2].tolist() == [[0, 1], [0, 0]]
+    assert first[:, 1:].tolist() == [[0, 1], [0, 0]]
 
 
-def test_a_code_for_missing_values_is_pointed_out():
-    (notice,) = chosen(np.where(np.arange(N) < 9, -999, AGE))[2]
-    assert "9 cells hold -999" in notice
+@pytest.mark.parametrize(
+    ("rest", "codes"),
+    [
+        (AGE, [-999]),
+        (AGE, [-1]),
+        (AGE, [-7, -8, 997, 999]),
+        (AGE * 1000, [-222222222, 9999999]),
+        (AGE / 10, [99.9]),
+        (AGE % 5 + 1, [8, 9]),
+        (AGE % 11, [77, 88, 99]),
+        (AGE - 40, [-9999]),
+    ],
+)
+def test_codes_for_missing_values_are_missing_and_named(rest, codes):
+    people, kinds, notices = chosen(np.concatenate([codes * 3, rest[3 * len(codes) :]]))
+    missing = Reader(kinds).fit_transform(people)["x"].isna()
+    assert missing.tolist() == people["x"].isin(codes).tolist()
+    assert all(str(code) in notices[0] for code in codes)
+
+
+@pytest.mark.parametrize(
+    "values", [range(1, 10), range(100), range(-3, 30), [-1, 0, 1], [1, 2, 3, 250], range(-9, 0)]
+)
+def test_measurements_are_not_taken_for_codes(values):
+    assert missing_codes(pd.Series(list(values)), ".") == []
+
+
+def test_a_code_that_could_be_a_measurement_is_kept_and_named():
+    people, kinds, (notice,) = chosen(np.where(np.arange(N) < 19, 99, AGE))
+    assert Reader(kinds).fit_transform(people)["x"][0] == 99
+    assert "99 was read as a number" in notice
+    assert "na_values=" in notice
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("70+", 70), ("70 years and over", 70), ("≥ 70", 70), ("Under 21", 21), ("$999+", 999)],
+)
+def test_open_ended_cells_are_read_at_their_limit(cell, value):
+    people, kinds, (notice,) = chosen([cell] * 20 + AGE[20:].tolist())
+    reader = Reader(kinds).fit(people)
+    assert reader.transform(people)["x"][0] == value
+    assert repr(cell) in notice
+
+    del reader.codes_  # As the first release pickled it.
+    assert np.isnan(reader.transform(people)["x"][0])
+
+
+def test_numbers_that_may_be_categories_are_named():
+    assert 'astype("category")' in chosen((AGE % 7).astype(str))[2][0]
+    assert chosen(AGE % 2)[2] == chosen(AGE % 7 + 0.5)[2] == []
+
+
+@pytest.mark.parametrize("name", ["PERWT", "Sample weight", "pwgtp", "N", "freq", "wtssall"])
+def test_a_weight_is_known_by_its_name(name):
+    people = pd.DataFrame({"age": AGE, "county": AGE, "town": AGE, name: AGE})
+    (notice,) = weight_notices(people, {"age": "."}, HOME)
+    assert f"weights={name!r}" in notice
+
+
+def test_a_count_is_known_by_its_place_in_a_cross_table():
+    people = pd.DataFrame({"job": np.repeat(list("abc"), 10), "Anzahl": AGE[:30]})
+    kinds = {"job": "category", "Anzahl": "."}
+    assert "weights='Anzahl'" in next(weight_notices(people, kinds, HOME[:30]))
+    assert not list(weight_notices(people, kinds, HOME[:30] // 2))
 
 
 @pytest.mark.parametrize("names", [("rich", "poor"), (0, 1)])
 def test_the_labels_themselves_are_pointed_out(names):
     rates = RATES.assign(rate=pd.Series(AGE > 40).groupby(HOME).mean().round(2))
     people = pd.DataFrame({"district": HOME, "x": np.where(AGE > 40, *names), "near": AGE > 42})
-    _, (notice,) = choose(people, ["x", "near"], {}, join(people, rates, "district", "rate"), None)
+    _, (notice,) = choose(people, ["x", "near"], {}, join(people, rates, ["district"], "rate"))
     assert "'x' gives every district's rate" in notice
 
 

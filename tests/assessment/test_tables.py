@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from llpbook.assessment._tables import join, known_labels
+from llpbook.assessment._tables import join
 
 NAN = np.nan
 
@@ -17,7 +17,7 @@ def joined(homes, districts, rates, totals=None, **options):
     table = pd.DataFrame({"district": districts, "rate": rates})
     if totals is not None:
         table["n"], options["total"] = totals, "n"
-    return join(pd.DataFrame({"district": homes}), table, "district", "rate", **options)
+    return join(pd.DataFrame({"district": homes}), table, ["district"], "rate", **options)
 
 
 def read(rates, totals=None, **options):
@@ -46,12 +46,12 @@ def test_forms_of_rate(cells, expected):
 
 
 def test_percent_applies_once():
-    np.testing.assert_allclose(read([62.6, "5%", "0,5"], percent=True).rates, [0.626, 0.05, 0.005])
+    np.testing.assert_allclose(read([62.6, "5%", "0,5"], per=100).rates, [0.626, 0.05, 0.005])
 
 
 def test_doubtful_scales_get_a_notice():
     assert "read as fractions of 1, in: 'b'" in read(["50%", "0.5"]).notices[0]
-    assert "fractions already" in read([0.2, 0.3], percent=True).notices[0]
+    assert "per= for" in read([0.2, 0.3], per=100).notices[0]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,9 @@ def test_doubtful_scales_get_a_notice():
         (["1.000", "500"], ["4.000", "2.000"], [0.25, 0.25]),
         (["1 000", "1'000", "50,000"], ["4\u00a0000", "2'000", "1,00,000"], [0.25, 0.5, 0.5]),
         (["<5", "6", "7"], ["20", "12", ".."], [NAN, 0.5, NAN]),
+        ([3.125, 0.5], [12.5, 8.0], [0.25, 0.0625]),
+        (["12.125", "3"], ["97", "12"], [0.125, 0.25]),
+        (["1,5", "250"], ["6", "1.000"], [0.25, 0.25]),
         ([1.5, 1250.125], [6.0, 2500.25], [0.25, 0.5]),
         (pd.array([1, None], dtype="Int64"), pd.array([2, 2], dtype="Int64"), [0.5, NAN]),
     ],
@@ -73,19 +76,20 @@ def test_counts_with_totals(counts, totals, expected):
 @pytest.mark.parametrize(
     ("cells", "options", "message"),
     [
-        ([0.5, 62.6], {}, r"'b' has 62.6 .*percent=True"),
+        ([0.5, 62.6], {}, r"'b' has 62.6 .*percent=True.*per= "),
         (["50%", "62,6"], {}, r"'b' .*percent=True"),
         ([0.5, -0.1], {}, "'b' has -0.1"),
         (["5%", "−5%"], {}, "'b' .*from 0 to 100%"),
         (["50%", "101%"], {}, "'b' has '101%'"),
-        ([50, 101], {"percent": True}, "'b' has 101"),
+        ([50, 101], {"per": 100}, "'b' has 101"),
         ([0.5, np.inf], {}, "'b' has inf"),
         ([1, 5], {"totals": [2, 4]}, "'b' .*above its total"),
         ([1, 1], {"totals": [2, 0]}, "'b' .*above its total"),
         ([1, -999], {"totals": [2, 4]}, "'b' .*at least 0"),
         (["1", "5%"], {"totals": [2, 40]}, "'b' .*must be a count"),
-        ([1, 1], {"totals": [20, 1.234]}, "'b' has 1.234 in column 'n'.*thousands="),
-        (["*", None], {}, "no district .* has both people and a rate.*'\\*'"),
+        ([5, 1200], {"per": 1000}, "'b' has 1200 .*above 1,000"),
+        ([0.5, -666666666], {}, "'b' .*na_values="),
+        (["*", None], {}, "no district .* has people and a rate.*'\\*'"),
     ],
 )
 def test_bad_rates_name_the_district(cells, options, message):
@@ -163,13 +167,13 @@ def test_every_row_is_accounted_for():
 def test_a_blank_makes_float_keys_in_a_csv_file():
     people = pd.read_csv(io.StringIO("district,age\n01,30\n,40\n02,50\n"))
     rates = pd.DataFrame({"rate": [0.5, 0.25]}, index=pd.Index(["02", "01"], name="district"))
-    np.testing.assert_array_equal(join(people, rates, "district", "rate").rates, [0.25, NAN, 0.5])
+    np.testing.assert_array_equal(join(people, rates, ["district"], "rate").rates, [0.25, NAN, 0.5])
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("District ,rate\na,0.5", "rates has no column 'district'.*Did you mean 'District '"),
+        ("District ,DISTRICT,rate\na,b,0.5", "2 columns called 'district'"),
         ("district,rat\na,0.5", "rates has no column 'rate'.*Did you mean 'rat'"),
         ("district;rate\na;0.5", "sep="),
         ("Rates by district,\ndistrict,rate\na,0.5", "skiprows="),
@@ -178,11 +182,83 @@ def test_a_blank_makes_float_keys_in_a_csv_file():
 )
 def test_unusable_files_name_the_cause(text, message):
     with pytest.raises(ValueError, match=message):
-        join(pd.DataFrame({"district": ["a"]}), pd.read_csv(io.StringIO(text)), "district", "rate")
+        join(
+            pd.DataFrame({"district": ["a"]}), pd.read_csv(io.StringIO(text)), ["district"], "rate"
+        )
+
+
+def known(homes, cells):
+    people = pd.DataFrame({"district": homes, "y": cells})
+    rates = pd.DataFrame({"district": ["a"], "rate": [0.5]})
+    return join(people, rates, ["district"], "rate", known="y").known
 
 
 def test_known_labels():
-    people = pd.DataFrame({"y": [1, 0.0, True, "False", " Yes", "no", None, NAN, "", "?"]})
-    np.testing.assert_array_equal(known_labels(people, "y"), [1, 0, 1, 0, 1, 0] + [NAN] * 4)
+    cells = [1, 0.0, True, "False", " Yes", "no", None, NAN, "", "?"]
+    np.testing.assert_array_equal(known("a", cells), [1, 0, 1, 0, 1, 0] + [NAN] * 4)
+    np.testing.assert_array_equal(known(["a", "Total"], [1, 212]), [1, NAN])
     with pytest.raises(ValueError, match="column 'y' .*got 2"):
-        known_labels(pd.DataFrame({"y": [1, 2]}), "y")
+        known("a", [1, 2])
+
+
+def test_rates_out_of_any_number():
+    np.testing.assert_allclose(read([2.5, "40", "1%"], per=1000).rates, [0.0025, 0.04, 0.01])
+    result = read(["1,250", "80"], per=100_000)
+    np.testing.assert_allclose(result.rates, [0.0125, 0.0008])
+    assert result.notices == ["Column 'rate': '1,250' was read as 1250."]
+
+
+def test_a_count_that_may_have_lost_its_thousands_is_named():
+    assert read([1, 1], [20, 1.234]).notices == ["Column 'n': '1.234' was read as 1.234."]
+
+
+@pytest.mark.parametrize(
+    ("extra", "totals"),
+    [([250, -3], None), ([0.1, 0.9], None), (["1,5", "2,5"], None), ([90, "5%"], [4, 8, 1, 2])],
+)
+def test_a_row_that_matches_nobody_changes_nothing(extra, totals):
+    own = ["0.25", "0.5"] if totals is None else [1, 4]
+    result = joined(["a", "b"], ["a", "b", "All", "All"], own + extra, totals)
+    assert result.rates.tolist() == [0.25, 0.5]
+    assert result.notices == ["Only in rates: 1 district: 'All'."]
+
+
+@pytest.mark.parametrize(
+    ("cells", "totals", "warned"),
+    [
+        ([7, "<5"], [50, 50], True),
+        ([7, "(D)"], [50, 50], True),
+        ([0.2, "Suppressed"], None, True),
+        ([0.2, "< 1%"], None, True),
+        ([7, "NA"], [50, 50], False),
+        ([7, 0], [50, 0], False),
+        ([0.2, ""], None, False),
+    ],
+)
+def test_suppressed_small_counts_get_a_warning(cells, totals, warned):
+    result = joined(list("aabb"), ["a", "b"], cells, totals)
+    assert ["upwards" in warning for warning in result.warnings] == [True] * warned
+
+
+PEOPLE = pd.DataFrame({"Town": ["Elm", "elm", "Oak", "Oak", None], "ward ": [1, 2, "01", 2, 1]})
+
+
+def test_a_district_may_be_named_by_several_columns():
+    rates = pd.DataFrame({"town": ["OAK", "OAK", "ELM", "ELM"], "WARD": [1, 2, 1, 2]})
+    rates["Rate"] = [0.1, 0.2, 0.3, 0.4]
+    for table in rates, rates.set_index(["town", "WARD"]):
+        result = join(PEOPLE, table, ["town", "ward"], "rate")
+        np.testing.assert_array_equal(result.rates, [0.3, 0.4, 0.1, 0.2, NAN])
+        assert result.districts["published"]["ELM", 2] == 0.4
+    with pytest.raises(ValueError, match=r"bag=\[.*two classes"):
+        join(PEOPLE, rates, ["ward"], "rate")
+    assert "rate of another 'town'" in join(PEOPLE, rates[:2], ["ward"], "rate").notices[-1]
+
+
+@pytest.mark.parametrize("bad", [-1, None, "<5", np.inf])
+def test_a_bad_weight_stops_the_run_only_if_its_row_has_a_district(bad):
+    rates = pd.DataFrame({"town": ["Elm", "Oak"], "rate": 0.5})
+    good = join(PEOPLE.assign(w=["1,200", "2.5", 0, 3, bad]), rates, ["town"], "rate", weights="w")
+    assert good.weights.tolist() == [1200, 2.5, 0, 3, 0]
+    with pytest.raises(ValueError, match="'w' of weights .* in row 2"):
+        join(PEOPLE.assign(w=[1, bad, 1, 1, 1]), rates, ["town"], "rate", weights="w")
