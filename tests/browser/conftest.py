@@ -2,16 +2,16 @@
 
 import functools
 import os
+import re
 import shutil
 import threading
 from contextlib import ExitStack
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import unquote, urldefrag, urlsplit
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(os.environ.get("LLPBOOK_SITE", Path(__file__).parents[2] / "_build/html"))
@@ -19,6 +19,8 @@ SUB_PATH = "/some/sub-path/"
 FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1400, "height": 900}}
+# One source page stands for all, whose links test_links.py follows.
+OTHER_PAGES = ["genindex.html", "search.html", "_modules/llpbook/theory/_purity.html"]
 PATIENCE = 120_000  # milliseconds
 FLAGS = [
     "--disable-background-networking",
@@ -55,8 +57,18 @@ class Handler(SimpleHTTPRequestHandler):
 
 @functools.cache
 def anchors(path):
-    page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    return {tag["id"] for tag in page.select("[id]")}
+    """The ids in a page's tags. A pattern is far quicker than a parser on the source pages."""
+    return set(re.findall(r'<[^<>]*?\sid="([^"]+)"', path.read_text(encoding="utf-8")))
+
+
+def leads_somewhere(link, folder=SITE):
+    """Whether a link under the sub-path names a file, and an anchor that the file has."""
+    address, anchor = urldefrag(link)
+    path = unquote(urlsplit(address).path)
+    target = folder / path.removeprefix(SUB_PATH)
+    target = target / "index.html" if target.is_dir() else target
+    found = path.startswith(SUB_PATH) and target.is_file()
+    return found and (not anchor or unquote(anchor) in anchors(target))
 
 
 class Visit:
@@ -94,14 +106,6 @@ class Visit:
         self.page.goto(self.url + name)
         return self.page
 
-    def leads_somewhere(self, link):
-        address, anchor = urldefrag(link)
-        path = unquote(urlsplit(address).path)
-        target = self.folder / path.removeprefix(SUB_PATH)
-        target = target / "index.html" if target.is_dir() else target
-        found = path.startswith(SUB_PATH) and target.is_file()
-        return found and (not anchor or unquote(anchor) in anchors(target))
-
     def faults(self):
         """All that is wrong with the open page, with its drop-downs opened."""
         self.page.evaluate(OPEN_EVERYTHING)
@@ -110,7 +114,8 @@ class Visit:
             "[...document.querySelectorAll('a[href]')]"
             ".map(a => new URL(a.getAttribute('href'), location).href)"
         )
-        broken = {link for link in links if self.is_ours(link) and not self.leads_somewhere(link)}
+        ours = filter(self.is_ours, set(links))
+        broken = [link for link in ours if not leads_somewhere(link, self.folder)]
         return self.page.evaluate(FAULTS) + [f"link: {link}" for link in broken] + self.errors
 
 
@@ -160,8 +165,19 @@ def site():
     return SITE
 
 
+@pytest.fixture(scope="session")
+def broken_links():
+    """Of the links on a page of the site, those that lead nowhere. It needs no browser."""
+
+    def check(page, links):
+        inside = (urljoin(SUB_PATH + page, link) for link in links if not urlsplit(link).scheme)
+        return sorted(link for link in set(inside) if not leads_somewhere(link))
+
+    return check
+
+
 def pytest_generate_tests(metafunc):
     if "page_name" in metafunc.fixturenames:
         pages = [path.relative_to(SITE).as_posix() for path in sorted(SITE.glob("book/*.html"))]
         assert pages, f"{SITE} has no pages: run make book"
-        metafunc.parametrize("page_name", [*pages, "genindex.html", "search.html"])
+        metafunc.parametrize("page_name", [*pages, *OTHER_PAGES])

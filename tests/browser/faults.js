@@ -41,6 +41,49 @@ async () => {
     }
   }
 
+  for (const box of all("*")) {
+    if (box.scrollWidth <= box.clientWidth + 1 || !box.clientWidth) continue;
+    const { overflowX, maskImage } = getComputedStyle(box);
+    if (overflowX === "visible") continue;
+    if (innerWidth >= 960 && box.matches("pre, :has(> pre)")) report("clipped", box.textContent);
+    if (box.matches("pre, table, :has(pre, table)") && maskImage === "none") {
+      report("scroll cue", box.textContent);
+    }
+  }
+
+  // A Markdown page, which has no "Run this page", may be a list of tables under headings.
+  const tables = article.querySelector(".llp-run") ? all("table") : [];
+  const pictures = all(".cell_output img");
+  for (const shown of [...pictures, ...tables]) {
+    const caption = shown.caption ?? shown.closest("figure")?.querySelector("figcaption");
+    if (!caption || !textWithout(caption, ".llp-source").trim()) {
+      report("caption", `none on ${shown.alt ?? shown.textContent.replace(/\s+/g, " ")}`);
+    }
+  }
+  for (const number of all(".caption-number")) {
+    if (/Fig|Table/.test(number.textContent)) report("caption", `numbered ${number.textContent}`);
+  }
+  for (const picture of pictures) {
+    const hasCode = picture.closest(".cell")?.querySelector(".cell_input");
+    if (!hasCode && !picture.closest("figure")?.querySelector("a[href*='_modules/']")) {
+      report("source", `no code or link for ${picture.alt}`);
+    }
+    // Letters are drawn about 15 pixels high, and cannot be read below about 8.
+    const scale = picture.clientWidth / parseFloat(picture.style.width);
+    if (scale > 0 && scale < 0.55) report("small letters", picture.alt);
+  }
+  for (const card of all(".llp-claim")) {
+    if (!card.querySelector("a[href*='_modules/']")) report("source", card.textContent);
+  }
+
+  for (const box of all(".admonition.theorem")) {
+    const title = box.querySelector(".admonition-title");
+    const isLabelled = title.querySelector(".llp-false")?.checkVisibility();
+    if (!isLabelled && (box.matches(".false") || /\(false/.test(title.textContent))) {
+      report("false statement", title.textContent);
+    }
+  }
+
   const leftovers = new RegExp(
     [
       /\d+%\||it\/s\]/, // a progress bar

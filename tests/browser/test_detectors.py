@@ -7,6 +7,10 @@ PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>A page</ti
 <script src="mathjax/tex-chtml.js"></script>
 <main style="overflow-x: {overflow}"><article><h1 id="top">A page</h1>{body}</article></main>"""
 PIXEL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E"
+FITS = "max-width: 100%"
+TABLE = '<p class="llp-run">Run this page.</p><table>{}<tr><td>1</td></tr></table>'
+LONG_CODE = f'<pre tabindex="0" style="overflow-x: auto; {{}}">{"x = 1; " * 50}</pre>'
+FADED = "mask-image: linear-gradient(to right, #000 90%, transparent)"
 WIDE = '<p style="width: 500px">Wide</p>'
 
 
@@ -14,8 +18,20 @@ def output(text, kind="stream"):
     return f'<div class="cell_output"><div class="output {kind}">{text}</div></div>'
 
 
+def picture(caption="A line.", link='<a href="_modules/a.html">Source</a>', width=300):
+    image = f'<img src="{PIXEL}" alt="A rising line is drawn." style="width: {width}px; {FITS}">'
+    figure = f"<figure>{image}<figcaption>{caption}<b class='llp-source'>{link}</b></figcaption>"
+    return output(f"{figure}</figure>")
+
+
+def theorem(classes, title):
+    return f'<div class="admonition {classes}"><p class="admonition-title">{title}</p></div>'
+
+
 SOUND = rf"""<p><a href="page.html#top">Back</a> to <span class="math">\(\frac12\)</span> of $5.</p>
 <img src="{PIXEL}" alt="A line that rises from 0 to 1.">{output("12% are wrong (of 50)")}"""
+SOUND += picture() + TABLE.format("<caption>Ones.</caption>") + LONG_CODE.format(FADED)
+SOUND += theorem("theorem false", '<span class="llp-false">False as printed</span> Theorem 2')
 BAD = [
     ("script", "<script>missing()</script>"),
     ("script", "<script>console.error('broken')</script>"),
@@ -40,16 +56,27 @@ BAD = [
     ("leftover", output("np.float64(0.5)")),
     ("leftover", output("Estimate(low=0.1, high=0.2)")),
     ("leftover", "<p>See [the errata](errata.ipynb).</p>"),
+    ("scroll cue", LONG_CODE.format("")),
+    ("caption", picture(caption="")),
+    ("caption", TABLE.format("")),
+    ("caption", '<span class="caption-number">Fig. 3</span>'),
+    ("source", picture(link="")),
+    ("source", '<div class="llp-claim">holds</div>'),
+    ("small letters", picture(width=760)),
+    ("false statement", theorem("theorem false", "Theorem 2")),
+    ("false statement", theorem("theorem", "Theorem 2 (false as printed)")),
 ]
 
 
 @pytest.fixture
 def kinds_of_fault(visit, site, tmp_path):
-    def inspect(body, overflow="visible"):
+    def inspect(body, overflow="visible", phone=True):
+        (tmp_path / "_modules").mkdir()
+        (tmp_path / "_modules/a.html").touch()
         (tmp_path / "mathjax").symlink_to(site.resolve() / "_static/mathjax")
         text = PAGE.format(body=body, overflow=overflow)
         (tmp_path / "page.html").write_text(text, encoding="utf-8")
-        tab = visit(tmp_path, phone=True)
+        tab = visit(tmp_path, phone=phone)
         tab.open("page.html")
         return {fault.split(":")[0] for fault in tab.faults()}
 
@@ -63,6 +90,10 @@ def test_sound_page_passes(kinds_of_fault):
 @pytest.mark.parametrize(("kind", "body"), BAD, ids=[kind for kind, _ in BAD])
 def test_fault_is_found(kinds_of_fault, kind, body):
     assert kind in kinds_of_fault(SOUND + body)
+
+
+def test_code_that_scrolls_on_a_desktop_is_found(kinds_of_fault):
+    assert kinds_of_fault(SOUND, phone=False) == {"clipped"}
 
 
 def test_column_that_scrolls_sideways_is_found(kinds_of_fault):

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from llpbook import figures
 
+TYPESET = "window.MathJax?.startup?.promise"
 NAMES = [name for name in figures.__all__ if name.startswith("explore_")]
 
 
@@ -20,7 +21,7 @@ NAMES = [name for name in figures.__all__ if name.startswith("explore_")]
 def open_explorer(request, site):
     """Open the first page that holds this explorer, and return the explorer's element."""
     alt = getattr(figures, request.param)().alt
-    sources = sorted(site.glob("_sources/book/*.ipynb"))
+    sources = sorted(site.glob("notebooks/*.ipynb"))
     pages = [p.stem for p in sources if f"{request.param}()" in p.read_text(encoding="utf-8")]
     assert pages, f"no chapter shows {request.param}"
 
@@ -54,21 +55,44 @@ def move_each_slider(explorer, means):
         assert all(changed), f"{before[-1]} to {after[-1]} by {means}: {changed}"
 
 
-@pytest.mark.parametrize("means", ["mouse", "touch", "keyboard"])
-def test_moves(visit, open_explorer, means):
-    tab = visit(phone=means == "touch")
+def is_stale(explorer):
+    """Whether the words differ from those that the sliders' present places give."""
+    before = explorer.inner_text()
+    for slider in explorer.get_by_role("slider").all():
+        slider.dispatch_event("input")
+    return explorer.inner_text() != before
+
+
+def test_moves_by_touch(visit, open_explorer):
+    tab = visit(phone=True)
     explorer = open_explorer(tab)
-    tab.page.evaluate("window.MathJax?.startup?.promise")
-    move_each_slider(explorer, means)
+    tab.page.evaluate(TYPESET)
+    move_each_slider(explorer, "touch")
     assert not tab.errors
 
 
-def test_prints_a_still_picture(visit, open_explorer):
-    explorer = open_explorer(visit())
+def test_moves_by_mouse_and_keyboard_agrees_after_back_and_prints(visit, open_explorer):
+    """One visit serves for all four, since loading a chapter takes the time."""
+    tab = visit()
+    explorer = open_explorer(tab)
+    tab.page.evaluate(TYPESET)
+    move_each_slider(explorer, "mouse")
+    move_each_slider(explorer, "keyboard")
+
+    tab.open("_static/favicon.svg")
+    tab.page.go_back()
+    expect(explorer.locator(".llp-plot")).to_be_visible()
+    assert not is_stale(explorer)
+    # The fault that Back can cause: a thumb is moved, and no event says so.
+    slider = explorer.get_by_role("slider").first
+    slider.evaluate("thumb => thumb.value = thumb.value == 0 ? 1 : 0")
+    assert is_stale(explorer)
+
     expect(explorer.locator("img")).to_be_hidden()
-    explorer.page.emulate_media(media="print")
+    tab.page.emulate_media(media="print")
     expect(explorer.locator("img")).to_be_visible()
     expect(explorer.locator(".llp-live")).to_be_hidden()
+    assert not tab.errors
 
 
 def test_shows_a_still_picture_without_javascript(visit, open_explorer):

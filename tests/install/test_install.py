@@ -3,15 +3,22 @@
 Everything here runs in a path with spaces, under an ASCII locale and with no display.
 """
 
+import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import threading
 import tomllib
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from bs4 import BeautifulSoup
 
 from llpbook import claims
 
@@ -22,6 +29,14 @@ LOWEST = [requirement.replace(">=", "==") for requirement in PROJECT["dependenci
 # uv cuts the path of a constraints file at a space, so it runs in ROOT.
 PINNED = ["--constraint", "requirements.txt"]
 NOTEBOOKS = sorted(path.name for path in ROOT.glob("book/*.ipynb"))
+SHORT_CHAPTER = "06-1-pure-bags"
+# The command `jupyter execute` would read a notebook in the locale's encoding.
+EXECUTE = """
+import sys, nbclient, nbformat
+for name in sys.argv[1:]:
+    print(name, flush=True)
+    nbformat.write(nbclient.execute(nbformat.read(name, 4), timeout=600), name)
+"""
 SPARTAN = {
     "LC_ALL": "C",
     "PYTHONCOERCECLOCALE": "0",
@@ -29,6 +44,8 @@ SPARTAN = {
     "PYTHONWARNDEFAULTENCODING": "1",
     "OMP_NUM_THREADS": "1",
 }
+# The pip that a notebook starts takes the pinned libraries, and reaches the site directly.
+PIP = {"PIP_CONSTRAINT": (ROOT / "requirements.txt").as_uri(), "no_proxy": "127.0.0.1"}
 UNSET = ("DISPLAY", "WAYLAND_DISPLAY", "MPLBACKEND", "PYTHON", "PYTEST", "VIRTUAL_ENV")
 
 
@@ -57,7 +74,7 @@ class Environment:
 
     def run(self, program, *arguments, cwd):
         env = {name: value for name, value in os.environ.items() if not name.startswith(UNSET)}
-        env |= SPARTAN | {"PATH": f"{self.bin}{os.pathsep}{os.defpath}"}
+        env |= SPARTAN | PIP | {"PATH": f"{self.bin}{os.pathsep}{os.defpath}"}
         return run(self.bin / program, *arguments, cwd=cwd, env=env)
 
 
@@ -114,8 +131,8 @@ def test_commands_run_after_pip_install_from_git(repository, tmp_path, empty):
 
 @pytest.mark.parametrize(
     ("version", "libraries"),
-    [("3.11", LOWEST), ("3.12", PINNED), ("3.13", PINNED)],
-    ids=["3.11-lowest", "3.12", "3.13"],
+    [("3.11", LOWEST), ("3.13", PINNED)],  # the two ends. The chapters run on 3.12.
+    ids=["3.11-lowest", "3.13"],
 )
 def test_package_tests_pass(repository, wheel, tmp_path, version, libraries):
     environment = Environment(tmp_path, version, wheel, *libraries, "pytest", "ipython")
@@ -127,15 +144,61 @@ def test_package_tests_pass(repository, wheel, tmp_path, version, libraries):
     environment.run("pytest", "-q", "--tb=short", "tests", "--pyargs", "llpbook", cwd=copy)
 
 
-@pytest.fixture(scope="session")
-def jupyter(wheel, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("jupyter")
-    return Environment(folder, "3.12", wheel, *PINNED, "nbclient", "ipykernel")
+@pytest.fixture
+def site(tmp_path):
+    """A copy of the built site, served under a sub-path on this machine."""
+    folder = shutil.copytree(ROOT / "_build/html", tmp_path / "served/the-book")
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}/the-book/"
+        server.shutdown()
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_download_runs_alone(jupyter, empty, name):
-    shutil.copy(ROOT / "_build/html/_sources/book" / name, empty)
-    # The command `jupyter execute` would read the notebook in the locale's encoding.
-    code = f"import nbclient, nbformat; nbclient.execute(nbformat.read({name!r}, 4), timeout=300)"
-    jupyter.run("python", "-c", code, cwd=empty)
+def download(address, suffix, folder):
+    """Save the file that a chapter offers under "Run this page", as a reader would."""
+    page = f"{address}book/{SHORT_CHAPTER}.html"
+    browser = build_opener(ProxyHandler({}))
+    with browser.open(page) as response:
+        link = BeautifulSoup(response, "html.parser").select_one(f".llp-run a[href$='{suffix}']")
+    file = folder / Path(link["href"]).name
+    with browser.open(urljoin(page, link["href"])) as response:
+        file.write_bytes(response.read())
+    return file
+
+
+def only_jupyter(folder, version):
+    environment = Environment(folder, version, *PINNED, "pip", "nbclient", "ipykernel")
+    assert not re.search("llpbook|numpy", environment.run("pip", "list", cwd=folder))
+    return environment
+
+
+def execute(environment, *notebooks):
+    """Run notebooks in their own folder, one after another, and return each one's outputs."""
+    names = [notebook.name for notebook in notebooks]
+    environment.run("python", "-c", EXECUTE, *names, cwd=notebooks[0].parent)
+    cells = [json.loads(notebook.read_bytes())["cells"] for notebook in notebooks]
+    return [json.dumps([cell.get("outputs") for cell in each]) for each in cells]
+
+
+def test_a_download_installs_the_package_from_the_site(site, tmp_path, empty):
+    folder, address = site
+    # The downloads are made again, as a build that knew this address would make them.
+    code = "import boxes, pathlib, running, sys\n"
+    code += "running.write_downloads(pathlib.Path(sys.argv[1]), boxes.pages())"
+    env = os.environ | {"LLPBOOK_SITE_URL": address}
+    run(sys.executable, "-c", code, folder, cwd=ROOT / "book/_ext", env=env)
+
+    [outputs] = execute(only_jupyter(tmp_path, "3.13"), download(address, ".ipynb", empty))
+    assert "llpbook is installed" in outputs and "image/png" in outputs
+    assert f"{address}_modules/llpbook/claims/" in outputs
+
+
+def test_every_chapter_runs_from_the_zip(site, tmp_path, empty):
+    shutil.unpack_archive(download(site[1], ".zip", tmp_path), empty)
+    [wheel] = empty.glob("*/*.whl")  # so the first cell has no need of a published one
+    notebooks = [wheel.with_name(name) for name in NOTEBOOKS]
+    first, *others = execute(only_jupyter(tmp_path, "3.12"), *notebooks)
+    assert "llpbook is installed" in first
+    assert not any("Installing" in outputs for outputs in others)
+    assert not any("```{" in outputs for outputs in [first, *others])

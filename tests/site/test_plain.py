@@ -1,0 +1,163 @@
+"""A chapter becomes a notebook that needs no extension."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("sphinx")
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+import boxes
+from plain import Converter
+
+SITE = "https://book.invalid/a/"
+THEOREMS = r"""# Theorems
+
+## Sauer's lemma, twice
+
+(claim-first)=
+(claim-theorem-2)=
+```{admonition} Theorem 2
+:class: theorem false
+
+It fails with probability
+
+$$
+a \\
+b
+$$
+```
+
+(claim-remark)=
+A remark.
+
+```{exercise} Prove, easy: a sum
+:label: ex-sum
+Add.
+```"""
+
+
+def page(name, *cells):
+    cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    return boxes.Page(Path(f"{name}.ipynb"), new_notebook(cells=cells))
+
+
+def code(source, *tags, **metadata):
+    return new_code_cell(source, metadata={"tags": list(tags), **metadata})
+
+
+def convert(*cells, **options):
+    """The cells of a second chapter's download, after its first cell and its title."""
+    book = [page("one", THEOREMS), page("two", "# Two", *cells)]
+    return Converter(book, **options).notebook(book[1]).cells[2:]
+
+
+def text(*cells, **options):
+    return "\n\n".join(cell.source for cell in convert(*cells, **options))
+
+
+def test_a_box_is_found_by_either_label():
+    book = [page("one", THEOREMS)]
+    home, box = boxes.find("claim-theorem-2", book)
+    assert (home.title, box.title, box.classes) == ("Theorems", "Theorem 2", ["theorem", "false"])
+    assert box.body.startswith("It fails") and box.body.endswith("$$")
+    assert boxes.find("claim-first", book)[1] is box
+    assert boxes.find("claim-remark", book)[1].source == "A remark."
+
+
+@pytest.mark.parametrize(
+    "source", ["Nothing.", "```\n(claim-x)=\nCode\n```", "(claim-x)=\n## Heading", "(claim-x)="]
+)
+def test_a_label_without_a_box_is_an_error(source):
+    with pytest.raises(LookupError, match=r"\(claim-x\)="):
+        boxes.find("claim-x", [page("one", source)])
+
+
+def test_a_shown_false_theorem_is_labelled_and_has_its_formula_on_one_line():
+    assert text("```{show} claim-theorem-2\n```", site=SITE).splitlines() == [
+        "> **✗ False as printed: Theorem 2**",
+        ">",
+        "> It fails with probability",
+        ">",
+        r"> $$a \\ b$$",
+        "",
+        f"From [Theorems]({SITE}book/one.html#claim-theorem-2).",
+    ]
+
+
+def test_a_solution_is_folded_with_its_code_and_exercises_count_through_the_book():
+    exercise = "```{exercise} Compute, easy: two\n:label: ex-two\nAdd.\n```"
+    start = "```{solution-start} ex-two\n:class: dropdown\n```\nSo:"
+    [cell] = convert(f"{exercise}\n{start}", code("print(2)"), "Done.\n```{solution-end}\n```")
+    assert cell.source == (
+        "> **Exercise 2 (Compute, easy: two)**\n>\n> Add.\n\n"
+        "<details>\n<summary><b>Solution</b></summary>\n\n"
+        "So:\n\n```python\nprint(2)\n```\n\nDone.\n\n</details>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "on_the_site", "in_the_zip"),
+    [
+        ("[x](one.ipynb)", "[x]({}one.html)", "[x](one.ipynb)"),
+        ("[](one.ipynb)", "[Theorems]({}one.html)", "[Theorems](one.ipynb)"),
+        ("[x](#claim-remark)", "[x]({}one.html#claim-remark)", "[x](one.ipynb#{})"),
+        (
+            "[x](one.ipynb#sauers-lemma-twice)",
+            "[x]({}one.html#sauer-s-lemma-twice)",
+            "[x](one.ipynb#{})",
+        ),
+        ("{ref}`ex-sum`", "[Exercise 1]({}one.html#ex-sum)", "[Exercise 1](one.ipynb#{})"),
+        ("{ref}`x <ex-sum>`", "[x]({}one.html#ex-sum)", "[x](one.ipynb#{})"),
+    ],
+)
+def test_a_link_leads_to_a_neighbour_or_the_site_or_is_left_as_words(link, on_the_site, in_the_zip):
+    assert text(link, site=SITE) == on_the_site.format(f"{SITE}book/")
+    heading = "Sauer%27s-lemma%2C-twice"
+    assert text(link, site=SITE, neighbours=("one",)) == in_the_zip.format(heading)
+    assert text(link) == on_the_site[1:].partition("]")[0]
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["$f[0](x)$", "`[a](one.ipynb)`", "```\n[a](one.ipynb)\n```", "[a](https://b.invalid)"],
+)
+def test_code_formulas_and_outside_links_are_unchanged(source):
+    assert text(source, site=SITE) == source
+
+
+def test_captions_come_before_their_tables():
+    table = "| a |\n|---|\n| 1 |"
+    assert text(f"```{{table}} Ones.\n{table}\n```") == f"<small>Ones.</small>\n\n{table}"
+    assert text(code("frame", caption="Twos.")) == "<small>Twos.</small>\n\nframe"
+
+
+def test_a_hidden_cell_is_kept_only_if_a_later_cell_needs_it():
+    needed = code("import math\nassert math.pi > 3", "remove-cell")
+    check = code("e = math.e\nassert e < 3", "remove-cell")
+    folded, shown = convert(needed, check, code("math.tau"))
+    assert "import math" in folded.source and folded.metadata.jupyter.source_hidden
+    assert shown.source == "math.tau" and not shown.metadata
+
+
+@pytest.mark.parametrize(
+    "source", ["{eval}`x`", "```{figure} a.png\n```", "- A list\n\n  ```{note}\n  x\n  ```"]
+)
+def test_what_plain_markdown_cannot_say_is_refused(source):
+    with pytest.raises(ValueError, match="eval|figure|note"):
+        convert(source)
+
+
+def test_no_chapter_keeps_any_myst():
+    book = boxes.pages()
+    converter = Converter(book)
+    for chapter in (page for page in book if page.path.suffix == ".ipynb"):
+        notebook = converter.notebook(chapter)
+        nbformat.validate(notebook)
+        assert "_install_llpbook()" in notebook.cells[0].source
+        for cell in notebook.cells:
+            assert not re.search(r"```\{|:::|\{\w+\}`|:class:|\)=$", cell.source, re.MULTILINE)
+            assert cell.source.count("<details>") == cell.source.count("</details>")
