@@ -10,7 +10,7 @@ from pathlib import Path
 from llpbook._markup import escape_markdown
 from llpbook.claims._findings import Entry
 
-PAPER = "https://arxiv.org/abs/1402.5902v2"
+PAPER = "https://arxiv.org/pdf/1402.5902v2"
 MARKS = {"holds": "✓", "conditional": "◐", "refuted": "✗", "unchecked": "?", "failed": "!"}
 # White text on each of these has a contrast of at least 4.5 to 1.
 COLOURS = dict(zip(MARKS, ["#00705A", "#8A5A00", "#B3261E", "#5F6368", "#6A1B9A"], strict=True))
@@ -53,6 +53,11 @@ def evidence(result: Entry) -> str:
     return ", ".join(result.evidence) or "none"
 
 
+def _in_paper(section: str) -> str:
+    """The section's address, by hyperref's name for it. A viewer that lacks it opens page 1."""
+    return f"{PAPER}#{'subsection' if '.' in section else 'section'}.{section}"
+
+
 def text(result: Entry) -> str:
     details = f"{result.title}; kind: {result.kind}; evidence: {evidence(result)}"
     lines = [f"{result.id}: {result.verdict} ({details})"]
@@ -62,7 +67,8 @@ def text(result: Entry) -> str:
 
 
 def markdown(result: Entry) -> str:
-    paper = "" if result.kind == "ours" else f"[Section {result.section}]({PAPER}); "
+    section = f"[Section {result.section}]({_in_paper(result.section)}); "
+    paper = "" if result.kind == "ours" else section
     details = f"`{result.id}`; {paper}kind: {result.kind}; evidence: {evidence(result)}"
     return f"**Verdict: {result.verdict}.** {escape_markdown(result.title)} ({details})."
 
@@ -98,7 +104,7 @@ def _links(result: Entry, in_ledger: bool) -> str:
     """Links to the statement, the paper, the check, any erratum and the ledger's entry."""
     links = [link("statement", result.page, f"claim-{result.id}")]
     if result.kind != "ours":
-        links.append(f'<a href="{PAPER}">paper, Section {result.section}</a>')
+        links.append(f'<a href="{_in_paper(result.section)}">paper, Section {result.section}</a>')
     module, _, name = result._check.rpartition(".")
     links.append(link("code of the check", f"_modules/{module.replace('.', '/')}", name))
     if result.witness:

@@ -32,6 +32,7 @@ class Graph(Picture):
 
     alt = "The claims, with an arrow from each to those that rest on it."
     caption = f"What rests on what. {', '.join(f'{MARKS[v]} {v}' for v in list(MARKS)[:-1])}."
+    source = f"{__name__}.Graph"
 
     def __init__(self, results: tuple[Entry, ...]) -> None:
         places = _places(results)
@@ -72,6 +73,6 @@ class Graph(Picture):
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        html = f"<figure>{self._svg}<figcaption>{self.caption}</figcaption></figure>"
+        html = f'{self._svg}<p class="llp-plain-caption"><small>{self.caption}</small></p>'
         data = {"text/html": html, "image/png": self.png(), "text/plain": self.alt}
         display(data, metadata=self.metadata(), raw=True)

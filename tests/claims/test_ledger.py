@@ -119,7 +119,7 @@ def test_in_the_site_a_verdict_links_to_its_statement_paper_code_and_erratum(mon
     monkeypatch.setenv("LLPBOOK_LINK_ROOT", "../")
     assert hrefs(claims.verify("theorem-2")._repr_html_()) == [
         "../book/06-1-pure-bags.html#claim-theorem-2",
-        "https://arxiv.org/abs/1402.5902v2",
+        "https://arxiv.org/pdf/1402.5902v2#subsection.6.1",
         "../_modules/llpbook/claims/_section6_1.html#_theorem_2",
         "../book/errata.html#erratum-theorem-2",
         "../book/ledger.html#theorem-2",
@@ -131,7 +131,10 @@ def test_elsewhere_a_verdict_links_only_to_notebooks_that_are_there(monkeypatch,
     monkeypatch.chdir(tmp_path)
     (tmp_path / "errata.ipynb").touch()
     html = claims.verify("theorem-2")._repr_html_()
-    assert hrefs(html) == ["https://arxiv.org/abs/1402.5902v2", "errata.ipynb#erratum-theorem-2"]
+    assert hrefs(html) == [
+        "https://arxiv.org/pdf/1402.5902v2#subsection.6.1",
+        "errata.ipynb#erratum-theorem-2",
+    ]
     assert "llpbook.claims._section6_1._theorem_2" in html
 
 
