@@ -2,7 +2,6 @@
 
 import itertools
 import warnings
-from typing import Any
 
 import joblib
 import numpy as np
@@ -26,7 +25,9 @@ GROUPINGS = {
 }
 KEYS = ["experiment", "grouping", "bag_size", "run", "instances"]
 OUTCOMES = ["seed", "bags", "start", "C", "Cp", "cv_error", "error", "start_error", "positive"]
-_PANELS, _BAG_SIZES, _RUNS = ["iid", "Occupation", "Education", "Race"], [5, 20, 100], range(5)
+_PANELS = ["iid", "Occupation", "Education", "Race"]
+_BAG_SIZES = [5, 20, 100]
+_RUNS = range(5)
 _INSTANCES = [500, 2_300, 10_800, 50_000]  # equal steps on a log scale, rounded
 _FOLDS = {"table1": 3, "figure2": 2}
 
@@ -48,7 +49,8 @@ def baseline_error(grouping: str, run: int = 0) -> float:
     """
     if grouping not in list(GROUPINGS):
         _checks.refuse("grouping", grouping, f"one of {', '.join(GROUPINGS)}")
-    adult, (train, test) = load_adult(), split(run)
+    adult = load_adult()
+    train, test = split(run)
     groups = adult.frame[GROUPINGS[grouping]].to_numpy(str)
     whole = bags.whole_groups(groups[train])
     rich = np.asarray(whole.groups)[whole.proportions(adult.y[train]) > 0.5]
@@ -64,15 +66,17 @@ def _draw(people: pd.DataFrame, grouping: str, bag_size: int, seed: int) -> bags
     return bags.grouped(groups, _INSTANCES[-1] // bag_size, bag_size, rng=seed)
 
 
-def _percent(flags: NDArray[Any]) -> float:
+def _percent(flags: NDArray[np.bool_ | np.int64]) -> float:
     return round(100 * float(flags.mean()), 4)
 
 
 def _curve(rows: pd.DataFrame, search: bool) -> pd.DataFrame:
     """Rows that differ only in their number of instances: each takes a prefix of one draw."""
     experiment, grouping, bag_size, run, _ = rows[KEYS].iloc[0]
+    # Each curve has a seed of its own. Adding 5, the number of runs, gives its folds another.
     seed = int(10_000 * (1 + ["iid", *GROUPINGS].index(grouping)) + 10 * bag_size + run)
-    adult, (train, test) = load_adult(), split(run)
+    adult = load_adult()
+    train, test = split(run)
     drawn = _draw(adult.frame.iloc[train], grouping, bag_size, seed)
     # The training labels are used here, to compute proportions, and nowhere else.
     visible = drawn.for_learner(adult.X[train], adult.y[train])
@@ -87,17 +91,20 @@ def _curve(rows: pd.DataFrame, search: bool) -> pd.DataFrame:
             else:
                 setting, cv_error = (row.start, row.C, row.Cp), row.cv_error / 100
             [model] = _search.fit([setting], **data)
-            final, start = model.predict(adult.X[test]), model.init.predict(adult.X[test])
+            final = model.predict(adult.X[test])
+            start = model.get_params()["init"].predict(adult.X[test])
             scores = map(_percent, [final != adult.y[test], start != adult.y[test], final])
             n_bags = drawn.ids[row.instances - 1] + 1
             outcomes.append([seed, n_bags, *setting, round(100 * cv_error, 4), *scores])
     return rows[KEYS].join(pd.DataFrame(outcomes, index=rows.index, columns=OUTCOMES))
 
 
-def check_rows(name: str, rows: Any, columns: list[str]) -> None:
+def check_rows(name: str, rows: object, columns: list[str]) -> None:
     """Refuse anything but distinct rows of the study that have the given columns filled in."""
     if not isinstance(rows, pd.DataFrame) or rows.empty or set(columns) - set(rows):
-        found = f"{len(rows)} rows of {list(rows)}" if hasattr(rows, "columns") else type(rows)
+        found = (
+            f"{len(rows)} rows of {list(rows)}" if isinstance(rows, pd.DataFrame) else type(rows)
+        )
         _checks.refuse(name, found, f"a DataFrame with rows, and columns {', '.join(columns)}")
     keys = pd.MultiIndex.from_frame(rows[KEYS])
     bad = ~keys.isin(pd.MultiIndex.from_frame(plan())) | keys.duplicated()

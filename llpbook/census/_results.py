@@ -13,6 +13,9 @@ from llpbook.census._data import FOLDER
 from llpbook.census._protocol import GROUPINGS, KEYS, OUTCOMES, baseline_error, check_rows, plan
 
 _PATH = FOLDER / "results.csv"
+_ROW_GAP = 0.1  # In percentage points, like the next. `disagreements` gives the reasons.
+_MEAN_GAP = 0.5
+_ROWS_PER_MISS = 50
 _PAPER = {
     "bags": [41, 16, 15, 5, 5],
     "∝SVM": [18.75, 19.61, 18.19, 18.59, 24.02],
@@ -87,10 +90,10 @@ def disagreements(results: pd.DataFrame) -> list[str]:
     old = stored_results().set_index(KEYS).reindex(new.index)
     shown = ["seed", "bags", "cv_error", "error"]
     gaps = new[shown] - old[shown]
-    missed = ~(gaps.abs() <= 0.1).all(axis=1)
+    missed = ~(gaps.abs() <= _ROW_GAP).all(axis=1)
     drift = gaps["error"].groupby([key for key in KEYS if key != "run"]).transform("sum") / 5
-    fatal = (gaps[["seed", "bags"]] != 0).any(axis=1) | (drift.abs() > 0.5)
-    reported = missed if missed.sum() > len(new) // 50 else missed & fatal
+    fatal = (gaps[["seed", "bags"]] != 0).any(axis=1) | (drift.abs() > _MEAN_GAP)
+    reported = missed if missed.sum() > len(new) // _ROWS_PER_MISS else missed & fatal
     return [
         ", ".join(f"{name} {value}" for name, value in zip(KEYS, key, strict=True))
         + ": "

@@ -1,32 +1,35 @@
 """The paper's learner and its parameter search. No instance label enters this module."""
 
 import itertools
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from llpbook._averaging import Matrix, Vector
 from llpbook.learners import InvCal, MeanMap, ProportionSVM, bag_error
 
-Setting = tuple[str, float, float]  # the start, C and Cp
+Setting: TypeAlias = tuple[str, float, float]  # the start, C and Cp
 
 STARTS = {"InvCal": InvCal, "MeanMap": MeanMap}
 GRID: list[Setting] = list(itertools.product(STARTS, [0.1, 1.0, 10.0], [0.01, 0.1, 1.0]))
 # What the paper leaves open. Chapter 9 gives the reason for each choice.
-OPTIONS: dict[str, Any] = {"anneal": False, "size_weighted": False, "tol": 1e-2}
+OPTIONS = {"anneal": False, "size_weighted": False, "tol": 1e-2}
 
 
-def fit(settings: list[Setting], X: Any, y: NDArray[Any], bags: NDArray[Any]) -> list[Any]:
+def fit(
+    settings: list[Setting], X: Matrix, y: Vector, bags: NDArray[np.intp]
+) -> list[ProportionSVM]:
     """One ∝SVM for each setting, fitted to the proportions y. Each start is fitted once."""
     starts = {name: STARTS[name]().fit(X, y, bags=bags) for name in {s[0] for s in settings}}
     return [
-        ProportionSVM(C, Cp, init=starts[name], **OPTIONS).fit(X, y, bags=bags)
+        ProportionSVM(C, Cp, init=starts[name]).set_params(**OPTIONS).fit(X, y, bags=bags)
         for name, C, Cp in settings
     ]
 
 
 def search(
-    X: Any, y: NDArray[Any], bags: NDArray[Any], folds: int, seed: int
+    X: Matrix, y: Vector, bags: NDArray[np.intp], folds: int, seed: int
 ) -> tuple[Setting, float]:
     """The setting with the least error on held-out bags, and that error. A tie goes to the first.
 
@@ -35,7 +38,8 @@ def search(
     fold = (np.random.default_rng(seed).permutation(bags.max() + 1) % folds)[bags]
     predicted = np.empty((len(GRID), len(y)))
     for held in (fold == number for number in range(folds)):
-        models, unseen = fit(GRID, X[~held], y[~held], bags[~held]), X[held]
+        models = fit(GRID, X[~held], y[~held], bags[~held])
+        unseen = X[held]
         predicted[:, held] = [model.predict(unseen) for model in models]
     # Rounded, so that the order of a floating-point sum cannot break a tie.
     errors = [round(bag_error(y, labels, bags), 10) for labels in predicted]

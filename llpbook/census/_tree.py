@@ -1,7 +1,6 @@
 """Section 11.4's two-phase scheme, run on the census data with a random decision tree."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import threadpool_limits
 
 from llpbook import _checks, bags, theory
-from llpbook._checks import Seed
+from llpbook._checks import Number, Seed
 from llpbook.census._data import load_adult, split
 from llpbook.learners import ProportionLogistic, ProportionWarning
 
-_TREES = 8
+_TREES = 8  # Averaged in each repeat.
+_DEPTH = 8
 
 
 def random_trees(n_trees: int = 1, depth: int = 8, rng: Seed = None) -> NDArray[np.int64]:
@@ -27,12 +27,14 @@ def random_trees(n_trees: int = 1, depth: int = 8, rng: Seed = None) -> NDArray[
     """
     n_trees = _checks.whole("n_trees", n_trees, high=1000)
     depth = _checks.whole("depth", depth, high=14)
-    adult, rng = load_adult(), np.random.default_rng(rng)
+    adult = load_adult()
+    rng = np.random.default_rng(rng)
     attribute, _ = pd.factorize(np.array([name.split("=")[0] for name in adult.feature_names]))
     people, features = adult.X.nonzero()
-    value = np.full((attribute.max() + 1, len(adult.y)), -1)
+    value = np.full((attribute.max() + 1, len(adult.y)), -1)  # Each person's feature, or -1.
     value[attribute[features], people] = features
-    everyone, leaves = np.arange(len(adult.y)), np.zeros((n_trees, len(adult.y)), dtype=np.int64)
+    everyone = np.arange(len(adult.y))
+    leaves = np.zeros((n_trees, len(adult.y)), dtype=np.int64)
     for node in leaves:
         for level in range(depth):
             asked = rng.integers(len(value), size=2**level)
@@ -67,12 +69,15 @@ def private_trees(epsilons: ArrayLike, repeats: int = 3, rng: Seed = None) -> pd
     """
     budgets = [_checks.positive("epsilons", e) for e in np.ravel(np.array(epsilons, dtype=object))]
     _checks.whole("the number of epsilons", len(budgets))
-    repeats, rng = _checks.whole("repeats", repeats, high=1000), np.random.default_rng(rng)
-    adult, (train, test), k = load_adult(), split(), 2**8
+    repeats = _checks.whole("repeats", repeats, high=1000)
+    rng = np.random.default_rng(rng)
+    adult = load_adult()
+    train, test = split()
+    k = 2**_DEPTH  # The number of leaves.
     X, y = adult.X[train], adult.y[train]
     drawn = bags.whole_groups(adult.frame["occupation"].to_numpy(str)[train])
 
-    def learned(scale: Any) -> NDArray[Any]:
+    def learned(scale: Number) -> NDArray[np.int64]:
         shares = theory.release_counts(drawn.counts(y), scale, rng) / drawn.sizes
         # Heavy noise can push every share out of (0, 1), and the learner needs both classes.
         shares = np.clip(shares, 1e-3, 1 - 1e-3)
@@ -81,14 +86,15 @@ def private_trees(epsilons: ArrayLike, repeats: int = 3, rng: Seed = None) -> pd
             model = ProportionLogistic()
             return model.fit(X[drawn.rows], shares[drawn.ids], bags=drawn.ids).predict(X)
 
-    def accuracy(leaves: NDArray[Any], labels: NDArray[Any], scale: Any) -> float:
+    def accuracy(leaves: NDArray[np.int64], labels: NDArray[np.int64], scale: Number) -> float:
         counts = [np.bincount(2 * tree[train] + labels, minlength=2 * k) for tree in leaves]
         votes = theory.release_counts(counts, scale, rng).reshape(-1, k, 2).argmax(axis=2)
         return 100 * np.mean(np.take_along_axis(votes, leaves[:, test], 1) == adult.y[test])
 
-    guessed, rows = learned(0), []
+    guessed = learned(scale=0)
+    rows = []
     for repeat in range(repeats):
-        leaves = random_trees(_TREES, 8, rng)
+        leaves = random_trees(_TREES, _DEPTH, rng)
         for epsilon in budgets:
             paper, change, add = (
                 theory.count_noise_scale(epsilon, k, way) for way in ("paper", "change", "add")

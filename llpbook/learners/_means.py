@@ -1,36 +1,43 @@
-"""The two learners that see the bags through their means."""
-
-from typing import Any
+"""InvCal and MeanMap, the two learners that see the bags through their means."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from llpbook import _checks
+from llpbook._averaging import Matrix, Vector
 from llpbook.learners._base import LinearLearner, LogisticLearner
 from llpbook.learners._newton import Newton, hinge_derivatives
-from llpbook.learners._proportions import Proportions, Vector
+from llpbook.learners._proportions import SAME, Proportions
+
+_ROUNDINGS = (1, 0.1, 0.01, 0.001)  # Newton's method nears InvCal's sharp corners by stages.
+_FLAT = 1e-9  # A row with less curvature is left out of the Hessian.
 
 
 def stretched_proportions(known: Proportions) -> Vector:
     """Stand-ins tᵢ for the labels, such that Σ tᵢxᵢ is the least-squares estimate of Σ yᵢxᵢ.
 
-    Each is its bag's proportion, stretched away from the prior, and may lie outside [0, 1].
+    With prior π, and pᵢ the proportion of row i's bag, tᵢ = π + (pᵢ − π)·π(1 − π) / Var(p). That
+    is the proportion stretched away from the prior, and may lie outside [0, 1].
     """
-    prior, excess = known.prior, (known.proportions - known.prior)[known.ids]
+    excess = (known.proportions - known.prior)[known.ids]
     variance = np.average(excess**2, weights=known.sample_weight)
-    stretch = prior * (1 - prior) / variance if np.ptp(excess) > 1e-9 else 0
-    return prior + stretch * excess
+    stretch = known.prior * (1 - known.prior) / variance if np.ptp(excess) > SAME else 0
+    return known.prior + stretch * excess
 
 
-def fit_mean_map(design: Any, known: Proportions, C: float) -> tuple[Vector, bool]:
-    """MeanMap's weights, and whether they converged. The loss needs the labels only in Σ yᵢxᵢ."""
+def fit_mean_map(design: Matrix, known: Proportions, C: float) -> tuple[Vector, bool]:
+    """Minimise ½‖w‖² + C·Σᵢ [log(1 + exp(sᵢ)) − tᵢsᵢ]. Gives the weights, and if they converged.
+
+    With labels for the tᵢ this is logistic regression, which needs them only in the sum Σ yᵢxᵢ.
+    """
     targets = stretched_proportions(known)
 
     def derivatives(scores: Vector) -> tuple[Vector, Vector]:
-        chances = expit(scores)
-        curvature = chances * (1 - chances)
-        weights = known.sample_weight
-        return weights * (chances - targets), weights * curvature * (curvature > 1e-9)
+        probabilities = expit(scores)
+        curvatures = probabilities * (1 - probabilities)
+        curvatures[curvatures <= _FLAT] = 0
+        return known.sample_weight * (probabilities - targets), known.sample_weight * curvatures
 
     solver = Newton(design)
     converged = solver.minimise(derivatives, C)
@@ -38,11 +45,12 @@ def fit_mean_map(design: Any, known: Proportions, C: float) -> tuple[Vector, boo
 
 
 class InvCal(LinearLearner):
-    """Inverse calibration: support vector regression of logit(proportion) on the bag's mean row.
+    """Inverse calibration (Rüping, 2010): regress a proportion's log-odds on its bag's mean row.
 
-    A bag of proportion p has a tube of half-width ε / (p(1 − p)), inside which it costs nothing.
-    With N rows in all, p is first clipped to [1/N, 1 − 1/N]. The corners of the loss are rounded
-    over ±0.001. If every bag is pure, the labels are known, and it is a linear SVM on the rows.
+    It minimises ½‖w‖² + C·Σ max(0, ``|w·mean + b − logit(p)|`` − ε / (p(1 − p))) over the bags.
+    This is support vector regression: within a tube around logit(p), a bag costs nothing. With N
+    rows in all, p is first clipped to [1/N, 1 − 1/N]. The corners of the loss are rounded over
+    ±0.001. If every bag is pure, the labels are known, and it is a linear SVM on the rows.
 
     Parameters
     ----------
@@ -59,33 +67,37 @@ class InvCal(LinearLearner):
     """
 
     def __init__(self, C: float = 1.0, epsilon: float = 0.01) -> None:
-        self.C, self.epsilon = C, epsilon
+        self.C = C
+        self.epsilon = epsilon
 
     def _check_parameters(self) -> None:
         _checks.positive("C", self.C)
         _checks.probability("epsilon", self.epsilon)
 
-    def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
-        count, edge = len(known.sizes), 1 / max(len(known.ids), 2)
-        if known.pure:
-            # For large N the tubes of pure bags would all hold the score 0, and teach nothing.
-            rows, signs, goals = np.arange(count), 2 * known.proportions - 1, np.ones(count)
-        else:
-            # Leaving a tube upwards is one hinge, and leaving it downwards is another.
-            rows, signs = np.tile(np.arange(count), 2), np.repeat([1.0, -1.0], count)
-            p = np.clip(known.proportions, edge, 1 - edge)[rows]
+    def _solve(self, design: Matrix, known: Proportions, X: ArrayLike) -> tuple[Vector, bool]:
+        # The loss is a sum of hinges max(0, goal − sign·score), each on the mean row of one bag.
+        bags = np.arange(len(known.sizes))
+        if known.pure:  # For large N their tubes would all hold the score 0, and teach nothing.
+            signs = 2 * known.proportions - 1
+            goals = np.ones(len(bags))
+        else:  # One hinge is for falling below a bag's tube, and another for rising above it.
+            signs = np.repeat([1.0, -1.0], len(bags))
+            bags = np.tile(bags, 2)
+            edge = 1 / max(len(known.ids), 2)
+            p = np.clip(known.proportions, edge, 1 - edge)[bags]
             goals = signs * logit(p) - float(self.epsilon) / (p * (1 - p))
-        solver = Newton(known.means(design)[rows])
-        for rounding in (1, 0.1, 0.01, 0.001):
+        solver = Newton(known.means(design)[bags])
+        for rounding in _ROUNDINGS:
             converged = solver.minimise(hinge_derivatives(signs, goals, rounding), float(self.C))
         return solver.weights, converged
 
 
 class MeanMap(LogisticLearner):
-    """Logistic regression from class means that are estimated from the bags' means.
+    """MeanMap (Quadrianto et al., 2009): logistic regression from estimated class means.
 
     It assumes that each class looks the same in every bag, which holds for iid bags and often
-    fails for natural groups. The class means come from least squares, weighted by bag size.
+    fails for natural groups. A bag's mean row is then p·μ₁ + (1 − p)·μ₀, and the class means μ₁
+    and μ₀ come from least squares over the bags, weighted by size.
 
     Parameters
     ----------
@@ -105,5 +117,5 @@ class MeanMap(LogisticLearner):
     def _check_parameters(self) -> None:
         _checks.positive("C", self.C)
 
-    def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
+    def _solve(self, design: Matrix, known: Proportions, X: ArrayLike) -> tuple[Vector, bool]:
         return fit_mean_map(design, known, float(self.C))

@@ -1,72 +1,117 @@
-"""The paper's learner, alter-∝SVM."""
+"""The paper's learner, alter-∝SVM: its objective, its two steps, and the loop over them.
+
+Row i has a score sᵢ = w·xᵢ + b and a guessed label zᵢ, 0 or 1. Bag j has nⱼ rows and a published
+proportion pⱼ, and kⱼ of its guessed labels are 1. We minimise, over w, b and the labels,
+
+    ½‖w‖² + C·Σᵢ max(0, 1 − (2zᵢ − 1)·sᵢ) + Σⱼ priceⱼ·|kⱼ − nⱼpⱼ|.
+
+priceⱼ is the cost of one miscounted label. With priceⱼ = Cp / nⱼ this is Chapter 9's objective, and
+equation 4 of Yu, Liu, Kumar, Jebara and Chang, "∝SVM for Learning with Label Proportions" (2013).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from llpbook import _checks
+from llpbook._averaging import Matrix, Vector
 from llpbook.learners._base import LinearLearner
+from llpbook.learners._labelling import Labels, best_labels
 from llpbook.learners._means import InvCal, MeanMap
-from llpbook.learners._newton import Newton, hinge_derivatives, rounded_hinge
-from llpbook.learners._proportions import Proportions, Vector
+from llpbook.learners._newton import Newton, hinge_derivatives, huber_hinge
+from llpbook.learners._proportions import Proportions
 
 _STARTS = ("invcal", "meanmap", "random")
-_ANNEALING = np.append(1e-4 * 1.5 ** np.arange(23), 1)
-
-
-def _order(ids: NDArray[np.intp], gains: Vector) -> NDArray[np.int64]:
-    """Sort by bag, then by falling gain, then by position.
-
-    All three are packed into one integer, which sorts ten times faster than three keys. The gain
-    gets the bits that are left: 33 of them for 50,000 rows in 5,000 bags.
-    """
-    place_bits = len(ids).bit_length()
-    gain_bits = min(62 - place_bits - int(ids.max(initial=0)).bit_length(), 40)
-    levels = (1 - gains / (np.abs(gains).max(initial=0) or 1)) * ((2**gain_bits - 1) / 2)
-    keys = (ids << gain_bits | levels.astype(np.int64)) << place_bits | np.arange(len(ids))
-    return np.sort(keys) & (2**place_bits - 1)
-
-
-def best_labels(gains: Vector, known: Proportions, prices: Vector) -> NDArray[np.bool_]:
-    """The labels that maximise Σ gain·label − Σ price·|count − proportion·size| over the bags.
-
-    A bag takes its rows in order of gain, for as long as the gain covers the change in penalty.
-    That change lies within ±price, so only rows with a gain in that range need sorting.
-    """
-    price = prices[known.ids]
-    labels = gains > price
-    unsure = np.flatnonzero(np.abs(gains) <= price)
-    missing = known.proportions * known.sizes - np.bincount(known.ids, labels)
-    unsure = unsure[_order(known.ids[unsure], gains[unsure])]
-    ids = known.ids[unsure]
-    counts = np.bincount(ids, minlength=len(prices))
-    surplus = np.arange(len(ids)) - (np.cumsum(counts) - counts + missing)[ids]
-    labels[unsure] = gains[unsure] > prices[ids] * np.clip(2 * surplus + 1, -1, 1)
-    return labels
-
-
-def _random_start(design: Any, known: Proportions, rng: np.random.RandomState) -> Vector:
-    """Scores of ±1 that meet each bag's proportion, ranked along a random direction."""
-    ranking = design @ np.append(rng.normal(size=design.shape[1] - 1), 0)
-    prices = np.full(len(known.sizes), 1e6 * np.abs(ranking).max() + 1)
-    return 2.0 * best_labels(ranking, known, prices) - 1
+_ANNEALING = np.append(1e-4 * 1.5 ** np.arange(23), 1)  # Shares of C, each half as large again.
+_ROUND_OFF = 1e-12  # A smaller relative fall in the objective is floating-point error.
+_SLACK = 100  # The next round moves the weights again, so their step gets this multiple of tol.
+_EQUAL = 1e-9  # Scores this close rank nothing.
 
 
 @dataclass(frozen=True)
-class _Run:
-    objective: float
-    weights: Vector
-    labels: NDArray[np.bool_]
+class Objective:
+    """The objective at one value of C, and the two steps that lower it."""
+
+    known: Proportions  # Each row's bag, and each bag's size and proportion.
+    C: float
+    prices: Vector
+    rounding: float
+
+    def value(self, w: Vector, scores: Vector, labels: Labels) -> float:
+        """The three terms, added up."""
+        counts = np.bincount(self.known.ids, labels)
+        miscounts = np.abs(counts - self.known.sizes * self.known.proportions)
+        return float(w @ w / 2 + self.costs(scores, labels).sum() + self.prices @ miscounts)
+
+    def costs(self, scores: Vector, labels: Labels | int) -> Vector:
+        """C times each row's hinge loss, with the corner rounded so that it has a derivative."""
+        margins = (2.0 * labels - 1) * scores
+        return self.C * huber_hinge(1 - margins, self.rounding)
+
+    def weight_step(self, svm: Newton, labels: Labels, tol: float) -> bool:
+        """With the labels fixed, fit an ordinary SVM, in place. True if its solver converged."""
+        loss = hinge_derivatives(signs=2.0 * labels - 1, goals=1, rounding=self.rounding)
+        return svm.minimise(loss, self.C, tol)
+
+    def label_step(self, scores: Vector) -> Labels:
+        """With the scores fixed, the best labels. A row's gain is what it saves by being a 1."""
+        if self.known.pure:  # Every proportion is 0 or 1, so there is nothing to guess.
+            return self.known.proportions[self.known.ids] == 1
+        gains = self.costs(scores, labels=0) - self.costs(scores, labels=1)
+        return best_labels(gains, self.known, self.prices)
+
+
+class Run(NamedTuple):
+    """Where the alternation ended, from one start."""
+
+    value: float
+    weights: Vector  # w, then b.
+    labels: Labels
     rounds: int
     converged: bool
 
 
+def alternate(
+    stages: list[Objective], design: Matrix, first_scores: Vector, max_iter: int, tol: float
+) -> Run:
+    """Take the two steps in turn until new labels hardly help (Algorithm 1 of Yu et al., 2013).
+
+    Each stage goes on from the labels and weights of the last. ``design`` is X with a last column
+    of ones, whose weight is b.
+    """
+    svm = Newton(design)
+    new_labels = stages[0].label_step(first_scores)
+    rounds = 0
+    for objective in stages:
+        for _ in range(max_iter):
+            rounds += 1
+            labels = new_labels
+            solved = objective.weight_step(svm, labels, _SLACK * tol)
+            new_labels = objective.label_step(svm.scores)
+
+            value = objective.value(svm.w, svm.scores, labels)
+            fall = value - objective.value(svm.w, svm.scores, new_labels)
+            settled = fall <= tol * value
+            if settled or not solved:
+                break
+    return Run(value, svm.weights, labels, rounds, converged=settled and solved)
+
+
+def _random_start(design: Matrix, known: Proportions, rng: np.random.RandomState) -> Vector:
+    """Scores of ±1 that meet each bag's proportion, ranked along a random direction."""
+    ranking = design @ np.append(rng.normal(size=design.shape[1] - 1), 0)
+    prohibitive = 1e6 * np.abs(ranking).max() + 1  # No gain is worth a miscount at this price.
+    labels = best_labels(ranking, known, prices=np.full(len(known.sizes), prohibitive))
+    return 2.0 * labels - 1
+
+
 class ProportionSVM(LinearLearner):
-    """alter-∝SVM: a linear SVM that guesses the labels and fits them, in turn.
+    """alter-∝SVM (Yu et al., 2013): a linear SVM that guesses the labels and fits them, in turn.
 
     It descends on ½‖w‖² + C·Σ hinge + Cp·Σ ``|guessed proportion − true proportion|``, over the
     weights, a free bias and the guessed labels. The result is a local minimum, and depends on the
@@ -121,16 +166,59 @@ class ProportionSVM(LinearLearner):
         *,
         anneal: bool = True,
         size_weighted: bool = True,
-        init: Any = "invcal",
+        init: str | BaseEstimator = "invcal",
         n_init: int = 1,
         rounding: float = 0.5,
         max_iter: int = 100,
         tol: float = 1e-3,
-        random_state: Any = None,
+        random_state: int | np.random.RandomState | None = None,
     ) -> None:
-        self.C, self.Cp, self.anneal, self.size_weighted = C, Cp, anneal, size_weighted
-        self.init, self.n_init, self.rounding = init, n_init, rounding
-        self.max_iter, self.tol, self.random_state = max_iter, tol, random_state
+        self.C = C
+        self.Cp = Cp
+        self.anneal = anneal
+        self.size_weighted = size_weighted
+        self.init = init
+        self.n_init = n_init
+        self.rounding = rounding
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def _solve(self, design: Matrix, known: Proportions, X: ArrayLike) -> tuple[Vector, bool]:
+        """Alternate from each start, and keep the run with the lowest objective."""
+        prices = float(self.Cp) / np.where(self.size_weighted, 1, known.sizes)
+        shares = _ANNEALING if self.anneal and not known.pure else [1.0]
+        stages = [Objective(known, float(self.C) * s, prices, float(self.rounding)) for s in shares]
+        tol = max(float(self.tol), _ROUND_OFF)
+        starts = self._starts(design, known, X)
+        runs = (alternate(stages, design, scores, int(self.max_iter), tol) for scores in starts)
+        best = min(runs, key=lambda run: run.value)
+        self.labels_ = best.labels.astype(np.int64)
+        self.objective_ = best.value
+        self.n_iter_ = best.rounds
+        return best.weights, best.converged
+
+    def _starts(self, design: Matrix, known: Proportions, X: ArrayLike) -> Iterator[Vector]:
+        """The first scores of each start: those of ``init``, and then random ones."""
+        if known.pure:  # The labels are known, so one start is as good as another.
+            yield np.zeros(len(known.ids))
+            return
+        rng = check_random_state(self.random_state)
+        if self.init == "random":
+            scores = _random_start(design, known, rng)
+        elif isinstance(self.init, str):
+            learner = InvCal() if self.init == "invcal" else MeanMap()
+            weights, _ = learner._solve(design, known, X)
+            scores = design @ weights
+        else:
+            scores = np.asarray(self.init.decision_function(X), dtype=float)
+            if scores.shape != known.ids.shape or not np.isfinite(scores).all():
+                _checks.refuse("init", self.init, "a classifier with one finite score for a row")
+        if np.ptp(scores) <= _EQUAL:  # The order of the rows would choose the labels.
+            scores = _random_start(design, known, check_random_state(0))
+        yield scores
+        for _ in range(int(self.n_init) - 1):
+            yield _random_start(design, known, rng)
 
     def _check_parameters(self) -> None:
         for name in ("C", "Cp", "tol"):
@@ -143,66 +231,3 @@ class ProportionSVM(LinearLearner):
         _checks.probability("rounding", self.rounding, "(0, 1]")
         if not (hasattr(self.init, "decision_function") or str(self.init) in _STARTS):
             _checks.refuse("init", self.init, f"one of {list(_STARTS)} or a fitted classifier")
-
-    def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
-        if known.pure:
-            runs = [self._descend(Newton(design), known, 2 * known.proportions[known.ids] - 1)]
-        else:
-            starts = self._starts(design, known, X)
-            runs = [self._descend(Newton(design), known, start) for start in starts]
-        best = min(runs, key=lambda run: run.objective)
-        self.labels_ = best.labels.astype(np.int64)
-        self.objective_, self.n_iter_ = best.objective, best.rounds
-        return best.weights, best.converged
-
-    def _starts(self, design: Any, known: Proportions, X: Any) -> Iterator[Vector]:
-        """The first scores of each start."""
-        rng = check_random_state(self.random_state)
-        if self.init == "random":
-            scores = _random_start(design, known, rng)
-        elif isinstance(self.init, str):
-            learner = InvCal() if self.init == "invcal" else MeanMap()
-            scores = design @ learner._solve(design, known, X)[0]
-        else:
-            scores = np.asarray(self.init.decision_function(X), dtype=float)
-            if scores.shape != known.ids.shape or not np.isfinite(scores).all():
-                _checks.refuse("init", self.init, "a classifier with one finite score for a row")
-        # Equal scores would leave the choice of labels to the order of the rows.
-        yield (
-            scores if np.ptp(scores) > 1e-9 else _random_start(design, known, check_random_state(0))
-        )
-        for _ in range(int(self.n_init) - 1):
-            yield _random_start(design, known, rng)
-
-    def _descend(self, solver: Newton, known: Proportions, scores: Vector) -> _Run:
-        rounding, tol, rounds = float(self.rounding), max(float(self.tol), 1e-12), 0
-        prices = float(self.Cp) / np.where(self.size_weighted, 1, known.sizes)
-        stages = float(self.C) * (_ANNEALING if self.anneal and not known.pure else np.ones(1))
-
-        def label_step(scores: Vector, C: float) -> tuple[NDArray[np.bool_], Vector, Vector]:
-            """The best labels, each row's cost as a negative, and its gain as a positive."""
-            costs = C * rounded_hinge(1 + scores, rounding)
-            gains = costs - C * rounded_hinge(1 - scores, rounding)
-            labels = (
-                known.proportions[known.ids] == 1
-                if known.pure
-                else best_labels(gains, known, prices)
-            )
-            return labels, costs, gains
-
-        def mismatch(labels: NDArray[np.bool_]) -> float:
-            counts = np.bincount(known.ids, labels)
-            return float(prices @ np.abs(counts - known.proportions * known.sizes))
-
-        better = label_step(scores, stages[0])[0]
-        for C in stages:
-            for _ in range(int(self.max_iter)):
-                labels, rounds = better, rounds + 1
-                hinge = hinge_derivatives(2.0 * labels - 1, 1, rounding)
-                solved = solver.minimise(hinge, C, 100 * tol)
-                better, costs, gains = label_step(solver.scores, C)
-                common = solver.penalised @ solver.weights**2 / 2 + costs.sum()
-                now, then = (common - gains @ z + mismatch(z) for z in (labels, better))
-                if (settled := now - then <= tol * now) or not solved:
-                    break
-        return _Run(float(now), solver.weights, labels, rounds, bool(settled and solved))

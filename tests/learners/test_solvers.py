@@ -9,9 +9,9 @@ from scipy.special import expit, log_expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, SVR
 
-from llpbook.learners import InvCal, MeanMap, ProportionLogistic, ProportionSVM, _newton
+from llpbook.learners import InvCal, MeanMap, ProportionLogistic, ProportionSVM, _linalg, _newton
+from llpbook.learners._labelling import best_labels, sort_within_bags
 from llpbook.learners._proportions import Proportions
-from llpbook.learners._svm import best_labels
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -135,13 +135,49 @@ def test_conjugate_gradients_agree_with_the_direct_solver(data, learner, monkeyp
 def test_the_blocked_gram_matrix_is_the_plain_product(form):
     rng = np.random.default_rng(0)
     X, signed = rng.poisson(0.5, (4000, 5)).astype(float), rng.integers(-2, 3, 4000) / 2
-    assert _newton.gram(form(X), signed) == pytest.approx(X.T @ (signed[:, None] * X))
+    assert _linalg.gram(form(X), signed) == pytest.approx(X.T @ (signed[:, None] * X))
 
 
 def test_rows_are_merged_only_if_they_are_equal():
     X = np.tile([[1.0, 0], [0, 1], [1, 1]], (5, 1))
-    rows, places = _newton.distinct_rows(X)
+    rows, places = _linalg.distinct_rows(X)
     assert len(rows) == 3 and (rows[places] == X).all()
     X = np.c_[np.full(9, 1e30), np.arange(9)]  # The first column swamps any fingerprint.
-    rows, places = _newton.distinct_rows(X)
+    rows, places = _linalg.distinct_rows(X)
     assert (rows[places] == X).all()
+
+
+@pytest.mark.parametrize("n_rows, n_bags", [(0, 1), (1, 1), (5000, 3), (5000, 4000)])
+def test_the_packed_sort_is_lexsort(n_rows, n_bags):
+    rng = np.random.default_rng(0)
+    ids = rng.integers(n_bags, size=n_rows)
+    for gains in (rng.normal(size=n_rows).round(6), rng.integers(-1, 2, n_rows), np.zeros(n_rows)):
+        assert (sort_within_bags(ids, gains) == np.lexsort((-gains, ids))).all()
+
+
+def test_both_linear_solvers_give_the_plain_solution():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 6)) * np.logspace(-3, 3, 6)
+    curvatures, ridge, vector = rng.random(40), rng.random(6), rng.normal(size=6)
+    matrix = X.T @ np.diag(curvatures) @ X + np.diag(ridge)
+    plain = np.linalg.solve(matrix, vector)
+    assert _linalg.solve(matrix, vector) == pytest.approx(plain, rel=1e-6)
+    assert _linalg.solve_wide(X, curvatures, ridge, 1e-12)(vector) == pytest.approx(plain, rel=1e-6)
+
+
+def test_the_updated_gram_matrix_is_the_plain_product():
+    rng = np.random.default_rng(0)
+    X, curvatures = rng.normal(size=(200, 5)), np.ones(200)
+    solver = _newton.Newton(X)
+    for changed in (0, 5, 20, 200, 5):
+        curvatures = curvatures.copy()
+        curvatures[rng.permutation(200)[:changed]] = rng.integers(3, size=changed)
+        assert solver._updated_gram(curvatures) == pytest.approx(X.T @ np.diag(curvatures) @ X)
+
+
+def test_the_hinges_derivatives_are_its_difference_quotients():
+    scores, signs, h = np.linspace(-3, 3, 50), np.resize([1.0, -1.0], 50), 1e-4
+    slopes, curvatures = _newton.hinge_derivatives(signs, 1, 0.5)(scores)
+    below, at, above = (_newton.huber_hinge(1 - signs * (scores + d), 0.5) for d in (-h, 0, h))
+    assert slopes == pytest.approx((above - below) / (2 * h), abs=1e-6)
+    assert curvatures == pytest.approx((above - 2 * at + below) / h**2, abs=1e-6)

@@ -1,0 +1,67 @@
+"""The linear algebra of a Newton step. Each function is a quick form of one plain expression."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import linalg
+from scipy.sparse.linalg import LinearOperator, cg
+
+from llpbook._averaging import Matrix, Vector
+
+WIDE = 400  # Past this many columns, no columns × columns matrix is formed.
+_BLOCK = 1024  # This many dense rows stay in the processor's cache.
+_JITTER = 1e-11  # Added to a unit diagonal, so that repeated columns do not make it singular.
+_CG_STEPS = 200  # Conjugate gradients that stop early still give a direction downhill.
+_WORTH_MERGING = 0.9  # Rows are merged if the share that is distinct is below this.
+
+
+def gram(X: Matrix, weights: Vector) -> Vector:
+    """``X.T @ diag(weights) @ X``, as a sum of ±BᵀB over dense blocks B of rows × √|weight|."""
+    total = np.zeros((X.shape[1], X.shape[1]))
+    for sign in (1, -1):
+        rows = np.flatnonzero(sign * weights > 0)
+        for start in range(0, len(rows), _BLOCK):
+            some = rows[start : start + _BLOCK]
+            block = X[some]
+            roots = np.sqrt(sign * weights[some])
+            if isinstance(block, np.ndarray):
+                block *= roots[:, None]
+            else:
+                block.data *= np.repeat(roots, np.diff(block.indptr))
+                block = block.toarray()
+            total += sign * (block.T @ block)
+    return total
+
+
+def distinct_rows(X: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
+    """Rows and places with ``rows[places] == X``, and no row twice if X has many repeats."""
+    irregular = np.sin(np.arange(1, X.shape[1] + 1) ** 2)
+    places, fingerprints = pd.factorize(X @ irregular)
+    if len(fingerprints) < _WORTH_MERGING * len(places):
+        kept = np.empty(len(fingerprints), dtype=np.intp)
+        kept[places] = np.arange(len(places))
+        if not (X[kept[places]] != X).sum():  # Equal fingerprints do not prove equal rows.
+            return X[kept], places
+    return X, np.arange(len(places))
+
+
+def solve(matrix: Vector, vector: Vector) -> Vector:
+    """``inv(matrix) @ vector``, by Cholesky's factors of the matrix scaled to a unit diagonal."""
+    scale = np.sqrt(np.abs(matrix.diagonal()))
+    balanced = matrix / scale / scale[:, None]
+    balanced[np.diag_indices_from(balanced)] += _JITTER
+    factor = linalg.cho_factor(balanced, overwrite_a=True, check_finite=False)
+    solution = linalg.cho_solve(factor, (vector.T / scale).T, check_finite=False)
+    return (solution.T / scale).T
+
+
+def solve_wide(X: Matrix, weights: Vector, ridge: Vector, tol: float) -> Callable[[Vector], Vector]:
+    """``solve(gram(X, weights) + diag(ridge), ·)`` by conjugate gradients, with no such matrix."""
+    transposed = X.T
+    shape = (len(ridge), len(ridge))
+    matrix = LinearOperator(shape, lambda v: ridge * v + transposed @ (weights * (X @ v)))
+    diagonal = ridge + (X * X).T @ weights
+    jacobi = LinearOperator(shape, lambda v: v / diagonal)
+    return lambda vector: cg(matrix, vector, rtol=tol, maxiter=_CG_STEPS, M=jacobi)[0]
