@@ -10,6 +10,16 @@ Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64] | sparse.csr_array
 
 
+def averaging_matrix(ids: ArrayLike, weights: Vector | None = None) -> sparse.csr_array:
+    """The matrix whose entry (j, i) is row i's share of the weight of bag j."""
+    ids = np.asarray(ids)
+    sizes = np.bincount(ids, weights)
+    shares = (1 if weights is None else weights) / np.where(sizes > 0, sizes, 1)[ids]
+    # With 64-bit indices here, a sparse product would make a 64-bit copy of the other matrix's.
+    starts = np.arange(len(ids) + 1, dtype=np.int32)
+    return sparse.csc_array((shares, ids.astype(np.int32), starts)).tocsr()
+
+
 def bag_means(values: ArrayLike | Matrix, ids: ArrayLike, weights: Vector | None = None) -> Matrix:
     """Σ weight·value / Σ weight over each bag, of a vector's entries or of a matrix's rows.
 
@@ -19,12 +29,9 @@ def bag_means(values: ArrayLike | Matrix, ids: ArrayLike, weights: Vector | None
     >>> bag_means([1, 0, 1], ids=[0, 0, 1], weights=np.array([3, 1, 2])).tolist()
     [0.75, 1.0]
     """
+    if np.ndim(values) > 1:
+        return averaging_matrix(ids, weights) @ values
     ids = np.asarray(ids)
     sizes = np.bincount(ids, weights)
-    if np.ndim(values) == 1:
-        totals = np.bincount(ids, values if weights is None else weights * np.asarray(values))
-        return totals / np.where(sizes > 0, sizes, np.nan)
-    shares = (1 if weights is None else weights) / np.where(sizes > 0, sizes, 1)[ids]
-    # Column i holds row i's share of its bag. 64-bit indices would make scipy copy those of values.
-    starts = np.arange(len(ids) + 1, dtype=np.int32)
-    return sparse.csc_array((shares, ids.astype(np.int32), starts)).tocsr() @ values
+    totals = np.bincount(ids, np.asarray(values) * (1 if weights is None else weights))
+    return totals / np.where(sizes > 0, sizes, np.nan)

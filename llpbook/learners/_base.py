@@ -14,12 +14,14 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from llpbook import _checks
 from llpbook.learners._proportions import Proportions, Vector, bag_error
 
+Rows = Any
+
 
 class ProportionWarning(UserWarning):
     """The bags cannot identify the labels, or the fitted model gives every row the same one."""
 
 
-def _design(X: Any) -> tuple[Any, Vector]:
+def _design(X: Any, known: Proportions) -> tuple[Any, Vector]:
     """X with a last column of ones, and the centre that was taken from its rows.
 
     Centring changes only the free bias, and saves digits when a column lies far from zero.
@@ -27,14 +29,15 @@ def _design(X: Any) -> tuple[Any, Vector]:
     """
     n, d = X.shape
     if not sparse.issparse(X) and np.count_nonzero(X) > n * d / 4:
-        centre = X[0] + (X - X[0]).mean(axis=0)
+        centre = X[0] + known.shares @ (X - X[0])
         varies = np.ptp(X, axis=0) > 1e-14 * np.abs(centre)  # By more than rounding error.
         return np.column_stack([(X - centre) * varies, np.ones(n)]), centre
     X = sparse.hstack([sparse.csr_array(X), sparse.csr_array(np.ones((n, 1)))], format="csr")
     X.sum_duplicates()
     full = np.bincount(X.indices, minlength=d + 1)[:d] == n
-    centre = np.where(full, X[[0]].toarray()[0, :d], 0)
+    centre = np.zeros(d)
     if full.any():
+        centre[full] = X[:, np.flatnonzero(full)].toarray().min(axis=0)
         X.data -= np.append(centre, 0)[X.indices]
     return X, centre
 
@@ -73,7 +76,7 @@ class LinearLearner(ClassifierMixin, BaseEstimator):
             _checks.refuse("y", f"one class, all {known.prior:.0f}", "a sign of both classes")
         if known.pure:  # Every label is known, so every row can be a bag.
             known = Proportions.read(known.proportions[known.ids], None, known.sample_weight)
-        design, centre = _design(X)
+        design, centre = _design(X, known)
         if (largest := max(design.max(), -design.min())) > 1e30:
             _checks.refuse("the entries of X", largest, "at most 1e30 in size")
         weights, converged = self._solve(design, known, given)

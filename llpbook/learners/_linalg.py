@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import linalg
+from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from llpbook._averaging import Matrix, Vector
@@ -35,12 +35,16 @@ def gram(X: Matrix, weights: Vector) -> Vector:
     return total
 
 
+def fingerprints(X: Matrix) -> Vector:
+    """A number for each row. Equal rows get the same one, and others hardly ever do."""
+    return X @ np.sin(np.arange(1, X.shape[1] + 1) ** 2)
+
+
 def distinct_rows(X: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     """Rows and places with ``rows[places] == X``, and no row twice if X has many repeats."""
-    irregular = np.sin(np.arange(1, X.shape[1] + 1) ** 2)
-    places, fingerprints = pd.factorize(X @ irregular)
-    if len(fingerprints) < _WORTH_MERGING * len(places):
-        kept = np.empty(len(fingerprints), dtype=np.intp)
+    places, prints = pd.factorize(fingerprints(X))
+    if len(prints) < _WORTH_MERGING * len(places):
+        kept = np.empty(len(prints), dtype=np.intp)
         kept[places] = np.arange(len(places))
         if not (X[kept[places]] != X).sum():  # Equal fingerprints do not prove equal rows.
             return X[kept], places
@@ -55,6 +59,13 @@ def solve(matrix: Vector, vector: Vector) -> Vector:
     factor = linalg.cho_factor(balanced, overwrite_a=True, check_finite=False)
     solution = linalg.cho_solve(factor, (vector.T / scale).T, check_finite=False)
     return (solution.T / scale).T
+
+
+def inverse_root(matrix: Matrix) -> Matrix:
+    """R with ``R @ R.T == inv(matrix)``. It is positive definite, and diagonal if sparse."""
+    if sparse.issparse(matrix):
+        return sparse.diags_array(matrix.diagonal() ** -0.5, format="csr")
+    return linalg.inv(linalg.cholesky(matrix))
 
 
 def solve_wide(X: Matrix, weights: Vector, ridge: Vector, tol: float) -> Callable[[Vector], Vector]:

@@ -1,163 +1,115 @@
-"""Logistic regression on proportions, which sets its own penalty and threshold."""
+"""Logistic regression on proportions, in which each bag may have reasons of its own."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from functools import partial
+from numbers import Real
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.optimize import brentq
+from scipy import optimize
 from scipy.special import expit, logit, rel_entr
 
 from llpbook import _checks
-from llpbook._averaging import bag_means
-from llpbook.learners import _prior
-from llpbook.learners._base import LogisticLearner
-from llpbook.learners._means import fit_mean_map, stretched_proportions
-from llpbook.learners._newton import WIDE, gram, solve, solve_wide
-from llpbook.learners._proportions import Proportions, Vector
+from llpbook._averaging import Matrix, Vector
+from llpbook.learners import _evidence, _prior
+from llpbook.learners._base import LogisticLearner, Rows
+from llpbook.learners._linalg import inverse_root
+from llpbook.learners._proportions import BagIds, Proportions
 
-# The scores' standard deviation, 1/√alpha, has a log-normal prior with this median and log-spread.
-_SPREAD, _DOUBT = 2.5, 0.5
-_CUTS = (0, 0.2, 0.4, 0.7, 1, 1.5, 2, 3)  # The thresholds tried, as log-odds of the minority.
+# There are three fits, each after weighing the evidence afresh. A fit ends when no weight can
+# gain this much log-likelihood for each standard error that it moves.
+_TOLERANCES = (0.5, 0.2, 0.05)
+_ROUNDING = 1 / 12  # The variance of rounding to a whole count. It keeps φ away from 0.
+_SURE = 300.0  # Log-odds are kept within this of 0, so that no probability underflows.
 _NEVER = 1000.0  # Log-odds that no row is expected to reach.
-_THREE_TO_ONE = 0.6745  # The upper quartile of the normal distribution.
 
 
-class _Posterior:
-    """Gauss–Newton descent on the penalised loss, and the normal approximation where it stands."""
+def loss(
+    scores: Vector, known: Proportions, trust: Vector, unfitted: float
+) -> tuple[float, Vector]:
+    """Σⱼ trustⱼ·rⱼ·KL(pⱼ ‖ qⱼ) / φⱼ + unfitted·½ ln φⱼ, and its derivative in each score.
 
-    inverse: Callable[[Vector], Vector]  # Multiplies by the posterior covariance of the weights.
-
-    def __init__(self, design: Any, known: Proportions) -> None:
-        self.design, self.known, self.penalty = design, known, _prior.precision(design, known)
-        self.weights = np.append(np.zeros(design.shape[1] - 1), logit(known.prior))
-        self.scores = design @ self.weights
-        self._alpha, self._last = 0.0, (0 * self.weights, 0 * self.weights, np.inf)
-        self._constant_loss = self._loss(self.scores)[0]
-
-    def _loss(self, scores: Vector) -> tuple[float, Vector, Vector]:
-        """The size-weighted cross-entropy above its least value, with row and bag probabilities."""
-        chances, p = expit(scores), self.known.proportions
-        q = np.clip(self.known.means(chances), 1e-14, 1 - 1e-14)
-        return self.known.sizes @ (rel_entr(p, q) + rel_entr(1 - p, 1 - q)), chances, q
-
-    def step(self, alpha: float) -> bool:
-        """Take one step downhill. True if there was next to nothing left to gain."""
-        known, ridge = self.known, alpha * self.penalty
-        loss, chances, q = self._loss(self.scores)
-        slopes = chances * (1 - chances) + 1e-14
-        means = bag_means(self.design, known.ids, known.sample_weight * slopes)
-        self._slopes = sparse.diags_array(known.means(slopes)) @ means
-        self._trust = known.sizes / (q * (1 - q))
-        if len(self.weights) > WIDE:
-            self.inverse = solve_wide(self._slopes, self._trust, ridge.diagonal(), 1e-3)
-        else:
-            self._information = gram(self._slopes, self._trust)
-            self.inverse = lambda vector: solve(self._information + ridge, vector)
-        gradient = self._slopes.T @ (self._trust * (q - known.proportions)) + ridge @ self.weights
-        newton = -self.inverse(gradient)
-        # Where no weights can match the bags, these steps zigzag. Conjugate ones do not.
-        step, (last_step, last_newton, last_descent) = newton, self._last
-        conjugate = newton + max(gradient @ (last_newton - newton) / last_descent, 0) * last_step
-        if alpha == self._alpha and gradient @ conjugate < 0:
-            step = conjugate
-        move, objective = self.design @ step, loss + self.weights @ (ridge @ self.weights) / 2
-        for length in 0.5 ** np.arange(30):
-            weights, scores = self.weights + length * step, self.scores + length * move
-            gain = objective - self._loss(scores)[0] - weights @ (ridge @ weights) / 2
-            if gain > -0.1 * length * (gradient @ step):
-                self.weights, self.scores = weights, scores
-                break
-        descent, self._alpha = -gradient @ newton, alpha
-        self._last = step, newton, descent if length < 1 and descent > 0 else np.inf
-        return descent < 1e-3 + objective * max(1e-6, 2e-3 / len(known.sizes))
-
-    def _determined(self) -> float:
-        """How many directions of the weights, bias aside, the bags have pinned down."""
-        if len(self.weights) <= WIDE:
-            return self.inverse(self._information).trace() - 1
-        # The same trace from two fixed random probes, with the bias's direction taken out of them.
-        roots = np.sqrt(self._trust)
-        bias = roots * (self._slopes @ np.append(np.zeros(len(self.weights) - 1), 1))
-        probes = np.random.default_rng(0).choice([-1.0, 1.0], (2, len(roots)))
-        probes -= np.outer(probes @ bias, bias) / (bias @ bias)
-        return np.mean([v @ self.inverse(v) for v in (probes * roots) @ self._slopes])
-
-    def beats_chance(self, alpha: float) -> bool:
-        """Whether the fit improves on a constant by more than useless columns would.
-
-        With useless columns, twice the fall in the objective has mean `determined` and at most
-        twice that variance, in units of the dispersion: how far the bags scatter beyond binomial.
-        """
-        loss, determined = self._loss(self.scores)[0], max(self._determined(), 0)
-        dispersion = max(1, (2 * loss + 1) / max(len(self.known.sizes) - determined, 1))
-        fall = self._constant_loss - loss - alpha * self.weights @ (self.penalty @ self.weights) / 2
-        return 2 * fall / dispersion > determined + 2 * np.sqrt(2 * determined)
-
-    def best_alpha(self) -> float:
-        """MacKay's update towards the alpha that makes the proportions most probable."""
-        size, determined = self.weights @ (self.penalty @ self.weights), self._determined()
-
-        def slope(log_spread: float) -> float:
-            pull = (log_spread - np.log(_SPREAD)) / _DOUBT**2
-            return size * np.exp(-2 * log_spread) - determined - pull
-
-        low, high = np.log(0.01), np.log(1e6)
-        return np.exp(-2 * (brentq(slope, low, high) if slope(low) > 0 else low))
-
-
-def _tempered(scores: Vector, known: Proportions) -> tuple[float, float]:
-    """A slope of at most 1 and an offset, so that the scores claim no more than MeanMap would.
-
-    If bags differ in their labels more than the columns explain, matching the proportions inflates
-    the weights. MeanMap on the score alone is right in just that case, and too bold in others.
+    This is minus the log-likelihood of a count whose variance is φ times the binomial's, where
+    φ = v / (q(1 − q)). A bag that the weights can match at will says nothing of its variance, so
+    the last term counts only the share left unfitted. With bags of one, φ = 1.
     """
-    centred = known.sample_weight * (scores - np.average(scores, weights=known.sample_weight))
-    if (expit(scores) - stretched_proportions(known)) @ centred <= 0:
-        return 1, 0
-    (slope, offset), _ = fit_mean_map(np.column_stack([scores, np.ones(len(scores))]), known, 100)
-    return (1, 0) if slope >= 1 else (slope, offset) if slope > 0 else (0, logit(known.prior))
+    p = known.proportions
+    r = known.sizes
+    odds = np.exp(scores.clip(-_SURE, _SURE))
+    negative = 1 / (1 + odds)
+    positive = odds * negative
+    q = known.means(positive)
+    not_q = known.means(negative)
+    variance = r * known.means(positive * negative) + _ROUNDING
+    binomial = r * q * not_q + _ROUNDING
+    phi = variance / binomial
+    misfit = trust * r * (rel_entr(p, q) + rel_entr(1 - p, not_q)) / phi
+
+    # The chain rule, through each bag's expected count r·q and its variance r·v.
+    by_log_phi = unfitted / 2 - misfit
+    by_count = trust * ((1 - p) / not_q - p / q) / phi - by_log_phi * (not_q - q) / binomial
+    by_variance = by_log_phi / variance
+    by_probability = by_count[known.ids] + by_variance[known.ids] * (negative - positive)
+    by_score = known.sample_weight * positive * negative * by_probability
+    return np.sum(misfit + unfitted / 2 * np.log(phi)), by_score
 
 
-def _safe_cut(posterior: _Posterior, alpha: float, scores: Vector, slope: float) -> float:
-    """The cut nearest 0 that beats the majority label with posterior odds of three to one."""
-    minority = 1 if posterior.known.prior <= 0.5 else -1
-    chances = expit(minority * scores)
-    for cut in _CUTS if posterior.beats_chance(alpha) else ():
-        flagged = posterior.known.sample_weight * (minority * scores > cut)
-        gain = flagged @ (2 * chances - 1)
-        sensitivity = posterior.design.T @ (2 * slope * flagged * chances * (1 - chances))
-        if gain > 0 and gain**2 > _THREE_TO_ONE**2 * (sensitivity @ posterior.inverse(sensitivity)):
-            return minority * cut
-    return minority * _NEVER
+def _minimise(
+    loss: Callable, design: Matrix, penalty: Matrix, start: Vector, fisher: Matrix, **options: float
+) -> tuple[Vector, optimize.OptimizeResult]:
+    """The w that minimises loss(scores) + ½·wᵀ·penalty·w, with the report of L-BFGS.
+
+    Steps are measured in standard errors, from the Fisher information. In those units the Hessian
+    is near the identity, so the steps are near Newton's.
+    """
+    units = inverse_root(fisher + penalty)
+
+    def objective(step: Vector) -> tuple[float, Vector]:
+        weights = start + units @ step
+        value, by_score = loss(design @ weights)
+        pull = penalty @ weights
+        return value + weights @ pull / 2, (by_score @ design + pull) @ units
+
+    result = optimize.minimize(objective, 0 * start, jac=True, method="L-BFGS-B", options=options)
+    return start + units @ result.x, result
+
+
+def _cut_at_prior(scores: Vector, known: Proportions) -> float:
+    """The cut above which the share of the rows is nearest the prior. Equal rows stay together."""
+    levels, places = np.unique(scores.round(9), return_inverse=True)
+    cuts = np.r_[-_NEVER, (levels[:-1] + levels[1:]) / 2, _NEVER]
+    above = 1 - np.r_[0, np.cumsum(np.bincount(places, known.shares))]
+    return cuts[np.abs(above - known.prior).argmin()]
 
 
 class ProportionLogistic(LogisticLearner):
     """Logistic regression that matches each bag's mean probability to its proportion.
 
-    This is the recommended learner. It minimises the cross-entropy between the two, weighted by
-    bag size, plus an L2 penalty. It scales the columns itself, and nothing in it is random. Where
-    the bags give no good reason to depart from the majority label, it predicts that and warns.
+    This is the recommended learner. Row i of bag j is positive with probability σ(w·xᵢ + b + uⱼ),
+    where uⱼ ~ N(0, τ²) is the bag's own shift. So the proportion pⱼ of a bag of size rⱼ has a mean
+    near qⱼ, the bag's mean of σ, and a variance near vⱼ/rⱼ + τ²vⱼ², where vⱼ is its mean of
+    σ(1 − σ). The proportions themselves say how large τ and the weights are likely to be. The fit
+    is then the most probable w and b, with each bag trusted by 1 / (1 + τ²rⱼvⱼ). Predictions use
+    no shift. The learner scales the columns itself, and nothing in it is random.
 
     Parameters
     ----------
     alpha : "auto" or float
-        The weight of the penalty, which expects scores to have a standard deviation near 1/√alpha.
-        "auto" takes the most probable value given the proportions. No bags are held out for this.
-    threshold : "auto" or float
-        The probability above which the label is 1. "auto" takes 1/2, or moves from there towards
-        the majority label until the labels beat it with posterior odds of three to one. It keeps
-        to the majority if the columns explain the proportions no better than chance would.
+        The weight of the L2 penalty, which expects scores to have a standard deviation near 1/√α.
+        "auto" takes it from the proportions. No bags are held out for this.
+    threshold : "auto", "prior" or float
+        The probability above which the label is 1. "auto" is 1/2, which aims at the fewest errors.
+        "prior" gives label 1 to as many training rows as the bags report, or as near as ties allow.
     max_iter : int
-        The most Gauss–Newton steps.
+        The most quasi-Newton steps in each of the three fits.
 
     Attributes
     ----------
-    alpha_, threshold_ : float
-        The values used. A threshold of 0 or 1 means that every row gets the majority label.
+    alpha_, tau_, threshold_ : float
+        The values used.
     n_iter_ : int
-        The steps taken.
+        The steps taken by the longest fit.
 
     Examples
     --------
@@ -170,42 +122,53 @@ class ProportionLogistic(LogisticLearner):
     def __init__(
         self, alpha: float | str = "auto", threshold: float | str = "auto", *, max_iter: int = 500
     ) -> None:
-        self.alpha, self.threshold, self.max_iter = alpha, threshold, max_iter
+        self.alpha = alpha
+        self.threshold = threshold
+        self.max_iter = max_iter
 
     def fit(
-        self, X: Any, y: ArrayLike, bags: Any = None, sample_weight: ArrayLike | None = None
+        self, X: Rows, y: ArrayLike, bags: BagIds = None, sample_weight: ArrayLike | None = None
     ) -> Self:
-        """Learn from the proportions. A whole-number sample weight equals repeating the row."""
+        """Learn from ``y``, the proportion of each row's bag, and ``bags``, the id of that bag.
+
+        A whole-number ``sample_weight`` equals repeating the row, so weights sum to a bag's size.
+        """
         return self._fit(X, y, bags, sample_weight)
 
     def _check_parameters(self) -> None:
-        try:
-            if self.alpha != "auto":
-                _checks.positive("alpha", self.alpha)
-            if self.threshold != "auto":
-                _checks.probability("threshold", self.threshold)
-        except ValueError as error:
-            raise ValueError(str(error).replace("must be", 'must be "auto" or', 1)) from None
+        if self.alpha != "auto" and not (isinstance(self.alpha, Real) and 0 < self.alpha < np.inf):
+            _checks.refuse("alpha", self.alpha, '"auto" or a finite number above 0')
+        is_probability = isinstance(self.threshold, Real) and 0 <= self.threshold <= 1
+        if not is_probability and self.threshold not in ("auto", "prior"):
+            _checks.refuse("threshold", self.threshold, '"auto", "prior" or a number in [0, 1]')
         _checks.whole("max_iter", self.max_iter)
 
-    def _solve(self, design: Any, known: Proportions, X: Any) -> tuple[Vector, bool]:
-        scales, searching = _prior.rescale(design, known.sample_weight), self.alpha == "auto"
-        posterior = _Posterior(design, known)
-        alpha = _SPREAD**-2 if searching else float(self.alpha)
-        for self.n_iter_ in range(1, int(self.max_iter) + 1):  # noqa: B020
-            converged = posterior.step(alpha)
-            if searching:
-                alpha, before = posterior.best_alpha(), alpha
-                steady = abs(np.log(alpha / before)) < 0.02
-                searching = not (steady and self.n_iter_ >= 3) and self.n_iter_ < 50
-            elif converged:
-                break
-        slope, offset = _tempered(posterior.scores, known)
-        if self.threshold == "auto":
-            self._cut = _safe_cut(posterior, alpha, slope * posterior.scores + offset, slope)
+    def _solve(self, design: Matrix, known: Proportions, X: Rows) -> tuple[Vector, bool]:
+        scales = _prior.rescale(design, known)
+        precision = _prior.precision(design, known)
+        weights = np.append(np.zeros(design.shape[1] - 1), logit(known.prior))
+        self.n_iter_ = 1
+        for tolerance in _TOLERANCES:
+            regression = _evidence.linearise(design, known, weights)
+            alpha, self.tau_, unfitted = _evidence.weigh(regression, precision, known.pure)
+            self.alpha_ = alpha if self.alpha == "auto" else float(self.alpha)
+            trust = 1 / (1 + self.tau_**2 * regression.information)
+            weights, result = _minimise(
+                partial(loss, known=known, trust=trust, unfitted=unfitted),
+                design,
+                penalty=self.alpha_ * precision,
+                start=weights,
+                fisher=regression.fisher_information(trust),
+                maxiter=int(self.max_iter),
+                gtol=tolerance,
+                ftol=1e-7,
+            )
+            self.n_iter_ = max(self.n_iter_, result.nit)
+
+        if self.threshold == "prior":
+            self._cut = _cut_at_prior(design @ weights, known)
         else:
-            self._cut = np.clip(logit(float(self.threshold)), -_NEVER, _NEVER)
-        self.alpha_, self.threshold_ = float(alpha), float(expit(self._cut))
-        weights = slope * posterior.weights / scales
-        weights[-1] += offset
-        return weights, converged and not searching
+            threshold = 0.5 if self.threshold == "auto" else float(self.threshold)
+            self._cut = np.clip(logit(threshold), -_NEVER, _NEVER)
+        self.threshold_ = float(expit(self._cut))
+        return weights / scales, result.success

@@ -12,7 +12,7 @@ from sklearn import config_context
 from sklearn.metrics import make_scorer
 
 from llpbook import _checks
-from llpbook._averaging import Matrix, Vector, bag_means
+from llpbook._averaging import Matrix, Vector, averaging_matrix, bag_means
 
 BagIds: TypeAlias = Iterable[Hashable] | None
 
@@ -103,7 +103,12 @@ class Proportions:
     @cached_property
     def sizes(self) -> Vector:
         """The size of each bag, in which a row counts as its sample weight."""
-        return np.bincount(self.ids, self.sample_weight)
+        return np.bincount(self.ids, self.sample_weight).astype(float)
+
+    @cached_property
+    def shares(self) -> Vector:
+        """Each row's share of all the sample weight."""
+        return self.sample_weight / self.sample_weight.sum()
 
     @cached_property
     def prior(self) -> float:
@@ -115,9 +120,13 @@ class Proportions:
         """Whether every proportion is 0 or 1, so that every label is known."""
         return bool((self.proportions % 1 == 0).all())
 
+    @cached_property
+    def _averaging(self) -> Matrix:
+        return averaging_matrix(self.ids, self.sample_weight)
+
     def means(self, values: Matrix) -> Matrix:
         """Each bag's mean of a vector, or of a matrix's rows."""
-        return bag_means(values, self.ids, self.sample_weight)
+        return self._averaging @ values
 
 
 def bag_error(
@@ -143,7 +152,7 @@ def bag_error(
     """
     known = Proportions.read(y, bags)
     guesses = known.one_for_each_row("predicted", predicted)
-    gaps = np.abs(known.means(guesses) - known.proportions)
+    gaps = np.abs(bag_means(guesses, known.ids) - known.proportions)
     return float(np.average(gaps, weights=known.sizes if size_weighted else None))
 
 

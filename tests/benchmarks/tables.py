@@ -53,9 +53,10 @@ class Table:
 
     @property
     def X(self):
-        """The features as numbers: a 0/1 column for each category, and a median for each gap."""
+        """The features as numbers: a 0/1 column for each category and for each column with gaps."""
+        gaps = self.features.isna()
         numbers = pd.get_dummies(self.features, dtype=float)
-        return numbers.fillna(numbers.median()).to_numpy(float)
+        return np.c_[numbers.fillna(numbers.median()), gaps.loc[:, gaps.any()]].astype(float)
 
 
 def load(name):

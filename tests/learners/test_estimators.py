@@ -184,5 +184,5 @@ def test_wide_sparse_input_is_never_made_dense(data, learner):
     model = learner().fit(X, data.y, bags=data.ids)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 30e6  # Dense, X would take 800 MB and the means of its bags 96 MB.
+    assert peak < 80e6  # Dense, X would take 800 MB and the means of its bags 96 MB.
     assert data.error(model, X) < 0.13

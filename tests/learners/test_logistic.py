@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
+from scipy import sparse
+from scipy.special import expit, logit
 from sklearn.datasets import load_breast_cancer
 
 from llpbook import census
-from llpbook.learners import ProportionLogistic, ProportionWarning
+from llpbook.learners import ProportionLogistic
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::llpbook.learners.ProportionWarning")
 
@@ -52,11 +53,63 @@ def test_a_given_threshold_is_applied_to_the_probabilities(data, threshold):
     assert (model.predict(data.X) == (model.predict_proba(data.X)[:, 1] > threshold)).all()
 
 
-@pytest.mark.parametrize("count", [2, 5, 50])
-def test_useless_columns_nearly_always_leave_the_majority_label(count):
-    problems = (logistic_problem(0, seed, 1000) for seed in range(20))
-    departs = [fit(X, z, np.arange(1000) % count).predict(X).any() for X, z, _ in problems]
-    assert sum(departs) <= 2
+def test_the_prior_threshold_labels_as_many_as_the_bags_report(data):
+    model = fit(data.X, data.labels, data.ids, threshold="prior")
+    assert model.predict(data.X).sum() == data.labels.sum()
+    assert (model.predict(data.X) == (model.predict_proba(data.X)[:, 1] > model.threshold_)).all()
+
+
+def test_the_prior_threshold_keeps_equal_rows_together_and_follows_the_weights(data):
+    X, weights = data.X[:, :1].round(), 1 + 9.0 * (data.y > 0.5)
+    labels = ProportionLogistic(threshold="prior").fit(X, data.y, data.ids, weights).predict(X)
+    gaps = [abs(weights @ ((X[:, 0] > cut) - data.y)) for cut in range(-6, 7)]
+    assert abs(weights @ (labels - data.y)) == pytest.approx(min(gaps))
+
+
+@pytest.mark.parametrize("tau", [0, 0.25, 1])
+def test_tau_is_the_spread_of_the_bags_own_shifts(tau):
+    rng, ids = np.random.default_rng(0), np.arange(20_000) // 200
+    X = rng.normal(size=(20_000, 3)) + rng.normal(0, 0.5, (100, 3))[ids]
+    labels = rng.random(20_000) < expit(X[:, 0] - 1 + rng.normal(0, tau, 100)[ids])
+    assert fit(X, labels, ids).tau_ == pytest.approx(tau, rel=0.3, abs=0.07)
+
+
+def test_bags_with_reasons_of_their_own_lend_little_weight_to_useless_columns():
+    rng, ids = np.random.default_rng(0), np.arange(10_000) // 250
+    X = rng.normal(size=(10_000, 10)) + rng.normal(0, 0.05, (40, 10))[ids]
+    labels = rng.random(10_000) < expit(rng.normal(-1.5, 0.7, 40)[ids])
+    model = fit(X, labels, ids)
+    assert model.tau_ > 0.4 and model.predict(X).mean() < labels.mean() / 2
+
+
+@pytest.mark.parametrize("low, high, slack", [(0.2, 0.3, 0.06), (0.1, 0.7, 0.015)])
+def test_few_large_bags_that_differ_in_their_class_shares_are_learned(low, high, slack):
+    rng, ids = np.random.default_rng(0), np.arange(10_000) // 2000
+    labels = rng.random(10_000) < np.linspace(low, high, 5)[ids]
+    X = rng.normal(size=(10_000, 4)) + labels[:, None]
+    best = expit(X.sum(axis=1) - 2 + logit(labels.mean()))
+    model = fit(X, labels, ids)
+    assert model.score(X, labels) > np.mean((best > 0.5) == labels) - slack
+    assert np.abs(model.predict_proba(X)[:, 1] - best).mean() < 0.08 + slack
+
+
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize("bag_size", [1, 2])
+def test_the_sample_of_bags_depends_on_neither_order_nor_repeats(bag_size, wide):
+    X, labels, _ = logistic_problem(2, n=1000 if wide else 6000)
+    X = sparse.hstack([X, sparse.eye(len(X), 500 * wide)], format="csr")
+    rng, ids = np.random.default_rng(0), np.arange(len(labels)) // bag_size
+    y, counts = (np.bincount(ids, labels) / bag_size)[ids], rng.integers(1, 3, len(ids))
+    rows = rng.permutation(np.repeat(np.arange(len(ids)), counts))
+    weighted = ProportionLogistic().fit(X, y, ids, counts)
+    repeated = ProportionLogistic().fit(X[rows], y[rows], ids[rows])
+    assert weighted.coef_ == pytest.approx(repeated.coef_, abs=1e-6)
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [1, -1, 1, 1], [1, np.nan, 1, 1], [0] * 4, "abcd"])
+def test_bad_weights_are_refused_by_name(weights):
+    with pytest.raises(ValueError, match="sample_weight must be"):
+        ProportionLogistic().fit([[0], [1], [2], [3]], [0.5, 0.5, 1, 1], list("aabb"), weights)
 
 
 def test_bags_that_differ_by_label_converge_and_stay_calibrated():
@@ -73,13 +126,11 @@ def test_raw_measurements_need_no_scaling():
     assert fit(X[::2], labels[::2], np.arange(285) // 5).score(X[1::2], labels[1::2]) > 0.9
 
 
-def test_on_the_census_it_learns_where_it_can_and_says_where_it_cannot():
+def test_on_the_census_it_learns_from_natural_groups():
     adult, (train, test) = census.load_adult(), census.split()
     X, labels, people = adult.X[train], adult.y[train], adult.frame.iloc[train]
     for column in ("workclass", "hours-per-week"):
         assert fit(X, labels, people[column]).score(adult.X[test], adult.y[test]) > 0.8
-    with pytest.warns(ProportionWarning, match="every training row the label 0"):
-        assert fit(X, labels, people["sex"]).threshold_ == 1
 
 
 @pytest.mark.parametrize("n_bags", [4, 120])

@@ -4,12 +4,21 @@ import itertools
 
 import numpy as np
 import pytest
-from scipy import optimize, sparse
-from scipy.special import expit, log_expit, logit
+from scipy import optimize, sparse, stats
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, SVR
 
-from llpbook.learners import InvCal, MeanMap, ProportionLogistic, ProportionSVM, _linalg, _newton
+from llpbook.learners import (
+    InvCal,
+    MeanMap,
+    ProportionLogistic,
+    ProportionSVM,
+    _evidence,
+    _linalg,
+    _logistic,
+    _newton,
+)
 from llpbook.learners._labelling import best_labels, sort_within_bags
 from llpbook.learners._proportions import Proportions
 
@@ -104,23 +113,58 @@ def test_meanmap_on_labels_is_scikit_learns_logistic_regression(data):
     assert ours.predict_proba(data.X) == pytest.approx(exact.predict_proba(data.X), abs=1e-5)
 
 
-def test_proportion_logistic_minimises_the_penalised_cross_entropy(data):
+def test_the_logistic_loss_is_its_formula_and_its_derivative_is_right(data):
+    rng = np.random.default_rng(0)
+    known = Proportions.read(data.y, data.ids, rng.random(1000) * 2)
+    scores, trust = 2 * data.X[:, 0], rng.random(120)
+
+    def plain(scores):
+        total = 0
+        for bag, p in enumerate(known.proportions):
+            own, w = expit(scores[known.ids == bag]), known.sample_weight[known.ids == bag]
+            q = np.average(own, weights=w)
+            phi = (w @ (own * (1 - own)) + 1 / 12) / (w.sum() * q * (1 - q) + 1 / 12)
+            divergence = stats.entropy([p, 1 - p], [q, 1 - q])
+            total += trust[bag] * w.sum() * divergence / phi + 0.7 * np.log(phi) / 2
+        return total
+
+    value, derivative = _logistic.loss(scores, known, trust, 0.7)
+    assert value == pytest.approx(plain(scores))
+    for nudge in 1e-5 * rng.normal(size=(3, 1000)):
+        rise = (plain(scores + nudge) - plain(scores - nudge)) / 2
+        assert derivative @ nudge == pytest.approx(rise, rel=1e-5)
+
+
+@pytest.mark.parametrize("n_bags", [4, 30])
+def test_the_evidence_is_the_density_of_a_normal_vector(n_bags):
+    rng = np.random.default_rng(0)
+    rows, z, noise = rng.normal(size=(n_bags, 6)), rng.normal(size=n_bags), rng.random(n_bags)
+    root = rng.normal(size=(6, 6))
+    precision = root @ root.T + np.eye(6)
+    whitened = _evidence._whiten(np.c_[rows, np.ones(n_bags)], np.pad(precision, (0, 1)))
+    evidence, unfitted = _evidence.log_evidence(whitened, z, noise)
+    # A flat prior on the bias is the limit of a very wide one.
+    signals = [s**2 * rows @ np.linalg.solve(precision, rows.T) + 1e7 for s in _evidence._SPREADS]
+    densities = [
+        stats.multivariate_normal(
+            cov=stats.Covariance.from_cholesky(np.linalg.cholesky(K + np.diag(noise)))
+        ).logpdf(z)
+        for K in signals
+    ]
+    assert np.ptp(evidence - densities) < 1e-3
+    constant = np.log(1e7) / 2 + n_bags * np.log(2 * np.pi) / 2
+    assert evidence[0] - densities[0] == pytest.approx(constant, abs=1e-3)
+    fitted = [np.linalg.solve(K + np.diag(noise), K).trace() for K in signals]
+    assert (1 - unfitted) * n_bags == pytest.approx(fitted, abs=1e-3)
+
+
+def test_proportion_logistic_on_labels_is_penalised_logistic_regression(data):
     gaps = data.X - data.X.mean(axis=0)
     Z = gaps * np.abs(gaps).mean(axis=0) / (2 * gaps.var(axis=0))
-    same_bag = data.ids[:, None] == data.ids
-    mean_of_bag = same_bag / same_bag.sum(axis=1, keepdims=True)
-    total, within = (np.cov(A.T, bias=True) for A in (Z, Z - mean_of_bag @ Z))
-    prior = np.eye(4) / total.trace() + 4 * within / np.sum(total**2)
-    penalty = np.linalg.inv(prior) * np.trace(prior @ total)
-
-    def objective(v):
-        q = mean_of_bag @ np.exp(log_expit(Z @ v[:-1] + v[-1]))
-        entropy = -data.y @ np.log(q) - (1 - data.y) @ np.log1p(-q)
-        return entropy + 5 * v[:-1] @ penalty @ v[:-1] / 2
-
-    best = optimize.minimize(objective, np.zeros(5)).x
-    ours = ProportionLogistic(5, threshold=0.5).fit(data.X, data.y, bags=data.ids)
-    assert ours.decision_function(data.X) == pytest.approx(Z @ best[:-1] + best[-1], abs=0.05)
+    Z /= np.sqrt(Z.var(axis=0).sum())
+    exact = LogisticRegression(C=1 / 5, tol=1e-10).fit(Z, data.labels)
+    ours = ProportionLogistic(5).fit(data.X, data.labels)
+    assert ours.decision_function(data.X) == pytest.approx(exact.decision_function(Z), abs=0.03)
 
 
 @pytest.mark.parametrize("learner", [ProportionSVM, InvCal, MeanMap])

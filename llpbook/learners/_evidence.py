@@ -1,0 +1,108 @@
+"""How much of the difference between bags is due to their columns, and how much to themselves.
+
+Near the current weights, ProportionLogistic is a linear regression with one row for each bag:
+
+    zⱼ = x̃ⱼ·w + uⱼ + noise,     w ~ N(0, s²P⁻¹),   uⱼ ~ N(0, τ²),   noise ~ N(0, 1 / (rⱼvⱼ)).
+
+All its parts are normal, so w and u can be integrated out. What is left is the *evidence*: the
+probability of the proportions, given only the scores' spread s = 1/√α and the shifts' spread τ.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.special import expit, logsumexp, softmax
+from sklearn.utils.extmath import safe_sparse_dot
+
+from llpbook._averaging import Matrix, Vector, bag_means
+from llpbook.learners._linalg import WIDE, fingerprints, gram, inverse_root
+from llpbook.learners._proportions import Proportions
+
+_USUAL_SPREAD = 2.5  # The median of the log-normal prior on s: columns that predict fairly well.
+_DOUBT = 0.5  # That prior's standard deviation, in ln s.
+_SPREADS = _USUAL_SPREAD * 2 ** np.arange(-5, 6.1, 0.25)
+_TAUS = 2.0 ** np.arange(-6, 2)  # From next to nothing to a sevenfold change in a bag's odds.
+_ENOUGH_BAGS = 2500  # More would cost time, and hardly change the two spreads.
+_LEAST_VARIANCE = 1e-6  # Keeps zⱼ finite where the model is sure of every member of a bag.
+
+
+class Regression(NamedTuple):
+    """For each bag: x̃ⱼ, which is its mean row weighted by σ(1 − σ), then zⱼ and rⱼvⱼ."""
+
+    rows: Matrix
+    responses: Vector
+    information: Vector
+
+    def fisher_information(self, trust: Vector) -> Matrix:
+        """Σⱼ trustⱼ·rⱼvⱼ·x̃ⱼx̃ⱼᵀ, or only its diagonal if the rows are wide."""
+        if self.rows.shape[1] > WIDE:
+            return sparse.diags_array(trust * self.information @ self.rows**2)
+        return gram(self.rows, trust * self.information)
+
+
+def linearise(design: Matrix, known: Proportions, weights: Vector) -> Regression:
+    """The regression above. zⱼ is x̃ⱼ·w plus the shift (pⱼ − qⱼ) / vⱼ that would match the bag."""
+    probabilities = expit(design @ weights)
+    variances = probabilities * (1 - probabilities) + _LEAST_VARIANCE
+    rows = bag_means(design, known.ids, known.sample_weight * variances)
+    v = known.means(variances)
+    shifts = (known.proportions - known.means(probabilities)) / v
+    return Regression(rows, rows @ weights + shifts, known.sizes * v)
+
+
+def _sample(regression: Regression, pure: bool) -> Regression:
+    """Every k-th bag, if there are very many, in an order that does not depend on the rows'."""
+    rows, responses, information = regression
+    keys = (fingerprints(rows) + responses).round(9)
+    if not pure:  # Labelled rows that are equal become one, as if weighted. Equal bags stay apart.
+        keys = np.argsort(np.argsort(keys)).astype(float)
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    step = len(first) // (WIDE if rows.shape[1] > WIDE else _ENOUGH_BAGS) + 1
+    chosen = first[::step]
+    merged = np.bincount(places, information).astype(float)
+    return Regression(rows[chosen], responses[chosen], merged[::step])
+
+
+def _whiten(rows: Matrix, precision: Matrix) -> Vector:
+    """Dense rows, with no more columns than there are bags, whose dot products are x̃ᵢᵀP⁻¹x̃ⱼ."""
+    rows = rows[:, :-1] @ inverse_root(precision[:-1, :-1])
+    if rows.shape[1] <= rows.shape[0]:
+        return rows if isinstance(rows, np.ndarray) else rows.toarray()
+    values, vectors = linalg.eigh(safe_sparse_dot(rows, rows.T, dense_output=True))
+    return vectors * np.sqrt(values.clip(0))
+
+
+def log_evidence(rows: Vector, z: Vector, noise: Vector) -> tuple[Vector, Vector]:
+    """For each spread s, ln P(z) up to a constant, and the share of the bags left unfitted.
+
+    Here z = rows·w + b + N(0, noise), with w ~ N(0, s²I) and a flat prior on b. Centring removes b.
+    Along the eigenvectors of the rows' Gram matrix, each weight is then integrated on its own.
+    """
+    z = (z - np.average(z, weights=1 / noise)) / np.sqrt(noise)
+    rows = (rows - np.average(rows, axis=0, weights=1 / noise)) / np.sqrt(noise)[:, None]
+    values, directions = linalg.eigh(rows.T @ rows, driver="evd")
+    signal = np.outer(_SPREADS**2, values.clip(0))
+    explained = _SPREADS**2 * np.sum((z @ rows @ directions) ** 2 / (1 + signal), axis=1)
+    log_volume = np.log1p(signal).sum(axis=1) + np.log(noise).sum() + np.log(np.sum(1 / noise))
+    fitted = 1 + np.sum(signal / (1 + signal), axis=1)
+    return -(z @ z - explained + log_volume) / 2, 1 - fitted / len(z)
+
+
+def weigh(regression: Regression, precision: Matrix, pure: bool) -> tuple[float, float, float]:
+    """α, τ and the share of the bags left unfitted, each averaged over its posterior.
+
+    For τ, every spread is thought equally likely, so τ answers only for what no weights explain.
+    α and τ are averaged on a log scale. If the labels are known, τ is 0.
+    """
+    rows, z, information = _sample(regression, pure)
+    rows = _whiten(rows, precision)
+    taus = np.zeros(1) if pure else _TAUS
+    results = [log_evidence(rows, z, 1 / information + tau**2) for tau in taus]
+    evidence, unfitted = np.swapaxes(results, 0, 1)  # Each has a row for a τ and a column for an s.
+    tau_posterior = softmax(logsumexp(evidence, axis=1))
+    log_prior = -((np.log(_SPREADS / _USUAL_SPREAD) / _DOUBT) ** 2) / 2
+    posterior = tau_posterior[:, None] * softmax(evidence + log_prior, axis=1)
+    spread = np.prod(_SPREADS**posterior)
+    tau = np.prod(taus**tau_posterior)
+    return float(spread**-2), float(tau), float(np.sum(posterior * unfitted))
