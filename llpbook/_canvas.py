@@ -63,18 +63,9 @@ def canvas(
 ) -> tuple[Picture, Any]:
     """A figure and its axes in the book's style, as from ``pyplot.subplots``.
 
-    Parameters
-    ----------
-    alt : str
-        What the picture shows, for a reader who cannot see it.
-    rows, columns : int
-        The grid of axes. One row of panels is stacked to fit a phone, unless ``size`` is given.
-    size : (width, height), optional
-        In inches. Up to the default width, 4.8, lettering is legible on a phone.
-    caption : str
-        What is drawn, in plain text. It is shown under the picture.
-    **grid
-        Passed to ``Figure.subplots``, such as ``sharey=True``.
+    ``alt`` describes the picture for a reader who cannot see it, and ``caption`` is plain text
+    shown under it. ``size`` is in inches: up to a width of 4.8, lettering is legible on a phone.
+    Without it, a row of panels is stacked to fit one. Other keywords go to ``Figure.subplots``.
     """
     if size is None and rows == 1 and set(grid) <= {"sharex", "sharey"}:
         rows = columns

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import tomllib
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -18,34 +19,7 @@ from llpbook import _checks
 FOLDER = Path(__file__).parent / "data"
 _SHA256 = "5b00264637dbfec36bdeaab5676b0b309ff9eb788d63554ca0a249491c86603d"
 _ROWS = 32_561
-
-# LIBSVM's a9a encoding, in the file's column order: the cuts of a number, or the values of a
-# category. A number equal to a cut goes in the upper bin, and "?" sets no feature.
-_ENCODING: dict[str, list[int] | str] = {
-    "age": [26, 33, 41, 50],
-    "workclass": """Private Self-emp-not-inc Self-emp-inc Federal-gov Local-gov State-gov
-        Without-pay Never-worked""",
-    "fnlwgt": [106648, 158662, 196338, 259873],
-    "education": """Bachelors Some-college 11th HS-grad Prof-school Assoc-acdm Assoc-voc 9th
-        7th-8th 12th Masters 1st-4th 10th Doctorate 5th-6th Preschool""",
-    "education-num": [9, 10, 11, 13],
-    "marital-status": """Married-civ-spouse Divorced Never-married Separated Widowed
-        Married-spouse-absent Married-AF-spouse""",
-    "occupation": """Tech-support Craft-repair Other-service Sales Exec-managerial Prof-specialty
-        Handlers-cleaners Machine-op-inspct Adm-clerical Farming-fishing Transport-moving
-        Priv-house-serv Protective-serv Armed-Forces""",
-    "relationship": "Wife Own-child Husband Not-in-family Other-relative Unmarried",
-    "race": "White Asian-Pac-Islander Amer-Indian-Eskimo Other Black",
-    "sex": "Female Male",
-    "capital-gain": [1],
-    "capital-loss": [1],
-    "hours-per-week": [35, 40, 41, 48],
-    "native-country": """United-States Cambodia England Puerto-Rico Canada Germany
-        Outlying-US(Guam-USVI-etc) India Japan Greece South China Cuba Iran Honduras Philippines
-        Italy Poland Jamaica Vietnam Mexico Portugal Ireland France Dominican-Republic Laos
-        Ecuador Taiwan Haiti Columbia Hungary Guatemala Nicaragua Scotland Thailand Yugoslavia
-        El-Salvador Trinadad&Tobago Peru Hong Holand-Netherlands""",
-}
+_ENCODING = tomllib.loads((FOLDER / "a9a.toml").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,8 +58,8 @@ def _read(path: Path) -> Adult:
     frame = pd.read_csv(io.BytesIO(raw), names=[*_ENCODING, "income"], skipinitialspace=True)
     blocks, names = [], []
     for column, rule in _ENCODING.items():
-        if isinstance(rule, str):
-            levels = rule.split()
+        if isinstance(rule[0], str):
+            levels = rule
             codes = pd.Index(levels).get_indexer(frame[column])
         else:
             levels = [f"[{a}, {b})" for a, b in zip([0, *rule], [*rule, "inf"], strict=True)]

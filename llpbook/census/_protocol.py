@@ -116,18 +116,10 @@ def check_rows(name: str, rows: object, columns: list[str]) -> None:
 def rerun(
     rows: pd.DataFrame, *, search: bool = True, workers: int | None = 1, progress: bool = False
 ) -> pd.DataFrame:
-    """Compute some rows of :func:`stored_results` afresh.
+    """Compute some rows of :func:`stored_results` afresh, and return them in the same order.
 
-    Parameters
-    ----------
-    rows : DataFrame
-        The rows wanted. They come back in the same order.
-    search : bool
-        False skips the cross-validation, and refits with each row's own start, C and Cp.
-    workers : int or None
-        The number of processes, or None for one on each core. It does not change the results.
-    progress : bool
-        Whether to show a progress bar.
+    ``search=False`` skips the cross-validation, and refits with each row's own start, C and Cp.
+    ``workers`` is the number of processes, or None for one on each core. It changes no result.
     """
     jobs = joblib.cpu_count() if workers is None else _checks.whole("workers", workers, high=256)
     check_rows("rows", rows, KEYS if search else KEYS + OUTCOMES)

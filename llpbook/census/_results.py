@@ -55,14 +55,11 @@ def store_results(results: pd.DataFrame) -> Path:
 def stored_results() -> pd.DataFrame:
     """The stored run of :func:`reproduce`. ``attrs["versions"]`` names the libraries it used.
 
-    Returns
-    -------
-    DataFrame
-        One row for each final model. ``experiment`` (``"table1"`` or ``"figure2"``), ``grouping``,
-        ``bag_size`` (0 for whole groups), ``run`` and ``instances`` identify it. ``run`` seeds the
-        split, and ``seed`` the ``bags`` bags and their folds. ``start``, ``C`` and ``Cp`` won the
-        search, with bag error ``cv_error``. On the test rows, ``error`` is ∝SVM's error,
-        ``start_error`` its initialiser's, and ``positive`` the share it calls positive, all in %.
+    There is a row for each final model. ``experiment`` (``"table1"`` or ``"figure2"``),
+    ``grouping``, ``bag_size`` (0 for whole groups), ``run`` and ``instances`` identify it. ``run``
+    seeds the split, and ``seed`` the ``bags`` bags and their folds. ``start``, ``C`` and ``Cp`` won
+    the search, with bag error ``cv_error``. On the test rows, ``error`` is ∝SVM's error,
+    ``start_error`` its initialiser's, and ``positive`` the share it calls positive, all in %.
     """
     content = _PATH.read_text(encoding="utf-8", errors="replace") if _PATH.is_file() else ""
     checksum, _, text = content.partition("\n")

@@ -53,19 +53,8 @@ def private_trees(epsilons: ArrayLike, repeats: int = 3, rng: Seed = None) -> pd
     hides a changed row. In the fifth scheme the occupations' counts get noise 1/ε before the
     learner sees them, and the leaves get none. The noise is for teaching, not for real data.
 
-    Parameters
-    ----------
-    epsilons : sequence of float
-        The privacy budgets.
-    repeats : int
-        Each repeat draws fresh noise, and averages eight fresh trees, each judged on its own.
-    rng : int, Generator or None
-        The seed.
-
-    Returns
-    -------
-    DataFrame
-        With columns ``scheme``, ``epsilon``, ``repeat`` and ``accuracy``.
+    Each budget in ``epsilons`` is tried ``repeats`` times, and a repeat averages eight fresh trees
+    with fresh noise. The columns are ``scheme``, ``epsilon``, ``repeat`` and ``accuracy``.
     """
     budgets = [_checks.positive("epsilons", e) for e in np.ravel(np.array(epsilons, dtype=object))]
     _checks.whole("the number of epsilons", len(budgets))

@@ -34,12 +34,7 @@ _SECTIONS = {
 
 @dataclass(frozen=True)
 class Ledger:
-    """The results of many checks. It displays and prints as a table.
-
-    Attributes
-    ----------
-    results : tuple of Result
-    """
+    """The ``results`` of many checks, a tuple of :class:`Result`. It displays as a table."""
 
     results: tuple[Result, ...]
 
