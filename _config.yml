@@ -76,4 +76,6 @@ sphinx:
       fncychap: ""
       makeindex: ""
       fontpkg: ""
+      # Sphinx would name the contents after the first part.
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: \usepackage{printing}

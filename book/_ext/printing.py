@@ -46,8 +46,9 @@ class ForPrint(SphinxPostTransform):
         # A proof is running text, where LaTeX would draw an untitled box.
         for box in list(self.document.findall(nodes.admonition)):
             if "proof" in box["classes"]:
-                end = nodes.raw(text=r"\hfill$\square$\par", format="latex")
-                box.replace_self([*box.children, end])
+                last = box[-1] if isinstance(box[-1], nodes.paragraph) else box
+                last += nodes.raw(text=r"\llpqed", format="latex")
+                box.replace_self(box.children)
 
         # A box's title must not be left alone at the foot of a page.
         for box in list(self.document.findall(nodes.Admonition)):

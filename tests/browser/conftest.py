@@ -1,10 +1,15 @@
 """A local server, and a Chromium that can reach nothing else and records what goes wrong."""
 
 import functools
+import json
 import os
 import re
+import secrets
 import shutil
+import subprocess
+import sys
 import threading
+import time
 from contextlib import ExitStack
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -158,6 +163,30 @@ def visit(browser, serve):
 
     with ExitStack() as tabs:
         yield start
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """A JupyterLab server on a free local port, with settings of its own."""
+    folders = [f"JUPYTER_{name}_DIR" for name in ("CONFIG", "DATA", "RUNTIME")]
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *("--port=0", f"--IdentityProvider.token={secrets.token_hex()}"),
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    settings = os.environ | dict.fromkeys(folders, str(tmp_path / ".settings"))
+    with subprocess.Popen(command, cwd=tmp_path, env=settings) as server:
+        try:
+            # The server writes its address, then a page that opens it.
+            deadline = time.monotonic() + 120
+            while not any(tmp_path.glob(".settings/jpserver-*-open.html")):
+                assert server.poll() is None and time.monotonic() < deadline, "no JupyterLab"
+                time.sleep(0.2)
+            yield json.loads(next(tmp_path.glob(".settings/jpserver-*.json")).read_bytes())
+        finally:
+            server.terminate()
 
 
 @pytest.fixture(scope="session")

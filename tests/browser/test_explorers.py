@@ -1,12 +1,5 @@
 """Each explorer moves by mouse, touch and keyboard, on the site and in JupyterLab."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
-
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -98,30 +91,6 @@ def test_moves_by_mouse_and_keyboard_agrees_after_back_and_prints(visit, open_ex
 def test_shows_a_still_picture_without_javascript(visit, open_explorer):
     explorer = open_explorer(visit(java_script_enabled=False))
     expect(explorer.locator("img")).to_be_visible()
-
-
-@pytest.fixture
-def lab(tmp_path):
-    """A JupyterLab server on a free local port, with settings of its own."""
-    folders = [f"JUPYTER_{name}_DIR" for name in ("CONFIG", "DATA", "RUNTIME")]
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
-        *("--port=0", f"--IdentityProvider.token={secrets.token_hex()}"),
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    settings = os.environ | dict.fromkeys(folders, str(tmp_path / ".settings"))
-    with subprocess.Popen(command, cwd=tmp_path, env=settings) as server:
-        try:
-            # The server writes its address, then a page that opens it.
-            deadline = time.monotonic() + 120
-            while not any(tmp_path.glob(".settings/jpserver-*-open.html")):
-                assert server.poll() is None and time.monotonic() < deadline, "no JupyterLab"
-                time.sleep(0.2)
-            yield json.loads(next(tmp_path.glob(".settings/jpserver-*.json")).read_bytes())
-        finally:
-            server.terminate()
 
 
 def test_moves_in_jupyterlab(visit, lab, tmp_path):
