@@ -12,10 +12,16 @@ Number: TypeAlias = float | Fraction
 Seed: TypeAlias = int | np.random.Generator | None
 
 
-def refuse(name: str, value: Any, allowed: str) -> NoReturn:
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
     """Raise the ValueError that names an argument, what is allowed and what was given."""
     shown = repr(value) if isinstance(value, str) else str(value)
     raise ValueError(f"{name} must be {allowed}; got {shown[:80]}")
+
+
+def choice(name: str, value: object, *options: str) -> None:
+    """Refuse anything but one of the options."""
+    if not (isinstance(value, str) and value in options):
+        refuse(name, value, f"{', '.join(map(repr, options[:-1]))} or {options[-1]!r}")
 
 
 def _is_finite(value: Any) -> bool:
@@ -32,7 +38,7 @@ def whole(name: str, value: Any, low: int = 1, high: int | None = None) -> int:
     return int(value)
 
 
-def whole_numbers(name: str, values: Any, low: int = 1) -> NDArray[np.int64]:
+def whole_numbers(name: str, values: ArrayLike, low: int = 1) -> NDArray[np.int64]:
     """A vector of whole numbers, none below low."""
     array = np.asarray(values)
     if array.ndim != 1 or array.dtype.kind not in "iuf":

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike, NDArray
 
 from llpbook import _checks
@@ -30,10 +31,11 @@ __all__ = [
     "whole_groups",
 ]
 
-_MOST = 10**8
+Integers: TypeAlias = NDArray[np.int64]
+_MOST = 10**8  # instances in one draw; their row numbers alone take 800 MB
 
 
-def _floor_of(share: Fraction, sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _floor_of(share: Fraction, sizes: Integers) -> Integers:
     """⌊share × size⌋ for each size, in exact arithmetic."""
     distinct, where = np.unique(sizes, return_inverse=True)
     return np.array([int(share * size) for size in distinct.tolist()])[where]
@@ -59,8 +61,8 @@ class Bags:
     ([0, 0, 0, 1, 1], [2, 1])
     """
 
-    rows: NDArray[np.int64]
-    sizes: NDArray[np.int64]
+    rows: Integers
+    sizes: Integers
     groups: NDArray[Any] | None = None
 
     def __post_init__(self) -> None:
@@ -78,11 +80,11 @@ class Bags:
         return f"Bags({len(self):,} bags, {len(self.rows):,} instances)"
 
     @cached_property
-    def ids(self) -> NDArray[np.int64]:
+    def ids(self) -> Integers:
         """The number of the bag that each entry of ``rows`` belongs to."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
-    def counts(self, labels: ArrayLike) -> NDArray[np.int64]:
+    def counts(self, labels: ArrayLike) -> Integers:
         """The number of positives in each bag, given a 0/1 label for each row of the population."""
         labels = _checks.labels("labels", labels)
         if len(labels) <= self.rows.max(initial=0):
@@ -119,16 +121,9 @@ class Bags:
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """Bags together with the population that was invented for them.
+    """Bags, with the true ``labels`` and a classifier's ``predicted`` ones, all 0 or 1.
 
-    Attributes
-    ----------
-    bags : Bags
-        Each row of the population appears once, in order.
-    labels : array of 0/1
-        The true labels.
-    predicted : array of 0/1
-        A classifier's labels for the same rows.
+    The population was invented for these ``bags``, so each of its rows appears once, in order.
     """
 
     bags: Bags
@@ -146,7 +141,7 @@ class Labelled:
         return self.bags.proportions(self.predicted != self.labels)
 
 
-def _sizes(n_bags: int, bag_size: int | ArrayLike) -> NDArray[np.int64]:
+def _sizes(n_bags: int, bag_size: int | ArrayLike) -> Integers:
     """One size for each bag, from a single size or a vector of them."""
     n_bags = _checks.whole("n_bags", n_bags, high=_MOST)
     if np.ndim(bag_size) == 0:
@@ -159,7 +154,7 @@ def _sizes(n_bags: int, bag_size: int | ArrayLike) -> NDArray[np.int64]:
     return sizes.copy()
 
 
-def _components(weights: Any, count: int, n_bags: int, rng: np.random.Generator) -> NDArray[Any]:
+def _components(weights: ArrayLike | None, count: int, n_bags: int, rng: Generator) -> Integers:
     """A mixture component for each bag; all are equally likely unless weights say otherwise."""
     if weights is not None:
         weights = _checks.probabilities("weights", weights)
@@ -177,8 +172,9 @@ def iid(n: int, n_bags: int, bag_size: int | ArrayLike, rng: Seed = None) -> Bag
     >>> iid(1000, n_bags=20, bag_size=5, rng=0)
     Bags(20 bags, 100 instances)
     """
-    n, sizes = _checks.whole("n", n), _sizes(n_bags, bag_size)
-    return Bags(np.random.default_rng(rng).integers(n, size=sizes.sum()), sizes)
+    n = _checks.whole("n", n)
+    sizes = _sizes(n_bags, bag_size)
+    return Bags(default_rng(rng).integers(n, size=sizes.sum()), sizes)
 
 
 def whole_groups(groups: ArrayLike) -> Bags:
@@ -212,11 +208,18 @@ def grouped(
     ``groups`` names the group of each row. ``weights`` gives each group's chance of being picked,
     in the sorted order of the names; by default the chances are equal.
     """
-    whole, sizes, rng = whole_groups(groups), _sizes(n_bags, bag_size), np.random.default_rng(rng)
-    picked = _components(weights, len(whole), len(sizes), rng)
-    home, starts = np.repeat(picked, sizes), np.cumsum(whole.sizes) - whole.sizes
-    rows = whole.rows[starts[home] + rng.integers(whole.sizes[home])]
-    return Bags(rows, sizes, np.asarray(whole.groups)[picked])
+    partition = whole_groups(groups)
+    sizes = _sizes(n_bags, bag_size)
+    rng = default_rng(rng)
+    picked = _components(weights, len(partition), len(sizes), rng)
+    rows = _one_member_each(partition, np.repeat(picked, sizes), rng)
+    return Bags(rows, sizes, np.asarray(partition.groups)[picked])
+
+
+def _one_member_each(partition: Bags, wanted: Integers, rng: Generator) -> Integers:
+    """For each entry of ``wanted``, a row drawn at random from the bag with that number."""
+    starts = np.cumsum(partition.sizes) - partition.sizes
+    return partition.rows[starts[wanted] + rng.integers(partition.sizes[wanted])]
 
 
 def pure(
@@ -227,17 +230,17 @@ def pure(
     A fair coin picks each bag's majority label, which ``groups`` records. Members are drawn with
     replacement from the rows that have the label needed.
     """
-    share = _checks.probability("eta", eta, "[0, 1/2]")
+    eta = _checks.probability("eta", eta, "[0, 1/2]")
     classes = whole_groups(_checks.labels("labels", labels))
     if len(classes) < 2:
         _checks.refuse("labels", "one class only", "a mix of 0 and 1")
-    sizes, rng = _sizes(n_bags, bag_size), np.random.default_rng(rng)
-    minority = _floor_of(share, sizes)
+    sizes = _sizes(n_bags, bag_size)
+    rng = default_rng(rng)
     majority = rng.integers(2, size=len(sizes))
-    place = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    wanted = np.repeat(majority, sizes) ^ (place < np.repeat(minority, sizes))
-    rows = classes.rows[wanted * classes.sizes[0] + rng.integers(classes.sizes[wanted])]
-    return Bags(rows, sizes, majority)
+    place_in_bag = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    in_minority = place_in_bag < np.repeat(_floor_of(eta, sizes), sizes)
+    wanted_labels = np.repeat(majority, sizes) ^ in_minority
+    return Bags(_one_member_each(classes, wanted_labels, rng), sizes, majority)
 
 
 def lemma2(n_bags: int, bag_size: int, eta: Number, rng: Seed = None) -> Labelled:
@@ -251,12 +254,14 @@ def lemma2(n_bags: int, bag_size: int, eta: Number, rng: Seed = None) -> Labelle
     ([0.0], [0.4])
     """
     r = _checks.whole("bag_size", bag_size)
-    sizes, swapped = _sizes(n_bags, r), int(_checks.probability("eta", eta, "[0, 1/2]") * r)
+    sizes = _sizes(n_bags, r)
+    swapped = int(_checks.probability("eta", eta, "[0, 1/2]") * r)
     place = np.tile(np.arange(r), (len(sizes), 1))
     if rng is not None:
-        place = np.random.default_rng(rng).permuted(place, axis=1)
+        place = default_rng(rng).permuted(place, axis=1)
     place = place.ravel()
-    labels, predicted = (place < swapped) | (place >= 2 * swapped), place >= swapped
+    labels = (place < swapped) | (place >= 2 * swapped)
+    predicted = place >= swapped
     bags = Bags(np.arange(len(place)), sizes)
     return Labelled(bags, labels.astype(np.int8), predicted.astype(np.int8))
 
@@ -279,26 +284,31 @@ def mixture(
     given = {"prior": prior, "false_positive": false_positive, "false_negative": false_negative}
     vectors = {name: _checks.probabilities(name, value).ravel() for name, value in given.items()}
     _checks.same_length(**{name: v for name, v in vectors.items() if len(v) != 1})
-    alpha, up, down = np.broadcast_arrays(*vectors.values())
-    if (down > alpha + 1e-12).any():
+    alpha, false_positives, false_negatives = np.broadcast_arrays(*vectors.values())
+    if (false_negatives > alpha + 1e-12).any():
         _checks.refuse("false_negative", false_negative, f"at most the prior, {prior!s}")
-    if (up > 1 - alpha + 1e-12).any():
+    if (false_positives > 1 - alpha + 1e-12).any():
         _checks.refuse("false_positive", false_positive, f"at most 1 minus the prior, {prior!s}")
-    sizes, rng = _sizes(n_bags, bag_size), np.random.default_rng(rng)
+    sizes = _sizes(n_bags, bag_size)
+    rng = default_rng(rng)
     picked = _components(weights, len(alpha), len(sizes), rng)
-    home = np.repeat(picked, sizes)
-    u = rng.random(len(home))
-    labels, wrong = u < alpha[home], (u < down[home]) | (u >= 1 - up[home])
+    component = np.repeat(picked, sizes)
+    # Along [0, 1) lie the false negatives, true positives, true negatives and false positives.
+    u = rng.random(len(component))
+    labels = u < alpha[component]
+    wrong = (u < false_negatives[component]) | (u >= 1 - false_positives[component])
     bags = Bags(np.arange(len(u)), sizes, picked)
     return Labelled(bags, labels.astype(np.int8), (labels ^ wrong).astype(np.int8))
 
 
-def _successes(trials: int, p: float, rng: np.random.Generator) -> NDArray[np.int64]:
-    """Which of many independent trials succeed, found by jumping from one success to the next."""
-    found, last = [], -1.0
+def _successes(trials: int, p: float, rng: Generator) -> Integers:
+    """Which of many independent trials succeed, found by geometric jumps from one to the next."""
+    found = []
+    last = -1.0
     while last < trials:
         expected = (trials - last) * p
-        jumps = np.minimum(rng.geometric(p, int(expected + 4 * expected**0.5) + 1), trials + 1)
+        nearly_always_enough = int(expected + 4 * expected**0.5) + 1
+        jumps = np.minimum(rng.geometric(p, nearly_always_enough), trials + 1)
         found.append(last + np.cumsum(jumps, dtype=float))
         last = found[-1][-1]
     places = np.concatenate(found)
@@ -314,39 +324,44 @@ def kappa(p: ArrayLike, n_bags: int, rng: Seed = None) -> Bags:
     >>> kappa([1, 0, 1], n_bags=2).rows.tolist()
     [0, 2, 0, 2]
     """
-    chances, rng = _checks.probabilities("p", p), np.random.default_rng(rng)
-    if chances.ndim != 1 or not len(chances):
-        _checks.refuse("p", f"shape {chances.shape}", "a vector with an entry for each instance")
-    n, n_bags = len(chances), _checks.whole("n_bags", n_bags, high=_MOST)
-    _checks.whole("the expected number of instances drawn", int(n_bags * chances.sum()), 0, _MOST)
+    p = _checks.probabilities("p", p)
+    if p.ndim != 1 or not len(p):
+        _checks.refuse("p", f"shape {p.shape}", "a vector with an entry for each instance")
+    n = len(p)
+    n_bags = _checks.whole("n_bags", n_bags, high=_MOST)
+    _checks.whole("the expected number of instances drawn", int(n_bags * p.sum()), 0, _MOST)
     _checks.whole("len(p) × n_bags", n * n_bags, high=2**52)  # counted exactly in a float
-    # Rows whose chances are within a factor of two are proposed together at the largest chance,
-    # and each proposal is then kept or dropped. At least half are kept.
-    possible = np.flatnonzero(chances)
-    octave = np.frexp(chances[possible])[1]
-    cells = [np.empty(0, dtype=np.int64)]
-    for level in np.unique(octave):
-        members = possible[octave == level]
-        top = chances[members].max()
-        bag, place = np.divmod(_successes(n_bags * len(members), top, rng), len(members))
+    rng = default_rng(rng)
+    # Rejection sampling. Rows whose chances share a power of two are proposed together at their
+    # largest chance, and each proposal is then kept or dropped. At least half are kept.
+    possible = np.flatnonzero(p)
+    _, exponents = np.frexp(p[possible])
+    cells = [np.empty(0, dtype=np.int64)]  # of the grid of bags by rows, numbered bag·n + row
+    for exponent in np.unique(exponents):
+        members = possible[exponents == exponent]
+        largest = p[members].max()
+        ids, place = np.divmod(_successes(n_bags * len(members), largest, rng), len(members))
         rows = members[place]
-        cells.append((bag * n + rows)[rng.random(len(rows)) < chances[rows] / top])
-    bag, rows = np.divmod(np.sort(np.concatenate(cells)), n)
-    return Bags(rows, np.bincount(bag, minlength=n_bags))
+        kept = rng.random(len(rows)) < p[rows] / largest
+        cells.append((ids * n + rows)[kept])
+    ids, rows = np.divmod(np.sort(np.concatenate(cells)), n)
+    return Bags(rows, np.bincount(ids, minlength=n_bags))
 
 
 def kappa_mixture(
     ps: Sequence[ArrayLike], n_bags: int, weights: ArrayLike | None = None, rng: Seed = None
 ) -> Bags:
     """For each bag pick one of the vectors in ``ps``, then draw from its κ-model."""
-    n_bags, rng = _checks.whole("n_bags", n_bags, high=_MOST), np.random.default_rng(rng)
+    n_bags = _checks.whole("n_bags", n_bags, high=_MOST)
+    rng = default_rng(rng)
     vectors = [np.atleast_1d(_checks.probabilities("ps", p)) for p in ps]
     if len({len(p) for p in vectors}) != 1:
         _checks.refuse("ps", f"lengths {[len(p) for p in vectors]}", "vectors of one length")
     picked = _components(weights, len(vectors), n_bags, rng)
     expected = np.array([p.sum() for p in vectors])[picked].sum()
     _checks.whole("the expected number of instances drawn", int(expected), 0, _MOST)
-    rows, ids = [], []
+    rows = []
+    ids = []
     for component in np.unique(picked):
         own = np.flatnonzero(picked == component)
         drawn = kappa(vectors[component], len(own), rng)

@@ -1,40 +1,25 @@
 """Section 5: how many bags make the training error a guide to the error on new bags."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
-from mpmath import mp
+from mpmath import mp, mpf
 
 from llpbook import _checks
 from llpbook._checks import Number
 
 _METHODS = ("paper", "exact", "rademacher")
+_PRECISION = 200  # bits: far more than rounding a bound to a float or a whole number can need
 
 
-def printed_size(
-    d: Any, r: Any, epsilon: Any, delta: Any, ln: Callable, constants: tuple = (64, 2, 12, 4)
-) -> Any:
-    """Theorem 1's formula. It takes its logarithm as an argument, so that sympy can read it too."""
-    a, b, c, k = constants
-    return a / epsilon**2 * (b * d * ln(c * r / epsilon) + ln(k / delta))
+def _rademacher(d: int, m: int, delta: mpf) -> mpf:
+    """The size-free deviation, √(2d·ln(em/d)/m) + √(ln(1/δ)/(2m))."""
+    return mp.sqrt(2 * d * mp.ln(mp.e * m / d) / m) + mp.sqrt(mp.ln(1 / delta) / (2 * m))
 
 
-def _rademacher(d: int, m: int, delta: Any) -> Any:
-    """The Rademacher bound's deviation, times the square root of m."""
-    return mp.sqrt(2 * d * mp.ln(mp.e * m / d)) + mp.sqrt(-mp.ln(delta) / 2)
-
-
-def _real(value: Fraction) -> Any:
+def real(value: Fraction) -> mpf:
+    """The fraction at mpmath's working precision, where nothing overflows."""
     return mp.mpf(value.numerator) / value.denominator
-
-
-def _setting(vc_dim: int, bag_size: int, delta: Number, method: str) -> tuple[int, int, Fraction]:
-    if not isinstance(method, str) or method not in _METHODS:
-        _checks.refuse("method", method, f"one of {', '.join(map(repr, _METHODS))}")
-    d, r = _checks.whole("vc_dim", vc_dim), _checks.whole("bag_size", bag_size)
-    return d, r, _checks.probability("delta", delta, "(0, 1)")
 
 
 def sample_complexity(
@@ -61,21 +46,28 @@ def sample_complexity(
     >>> [sample_complexity(10, 1, 0.1, 0.05, method) for method in ("paper", "exact", "rademacher")]
     [640844, 407924, 20630]
     """
-    d, r, failure = _setting(vc_dim, bag_size, delta, method)
-    tolerance = _checks.probability("epsilon", epsilon, "(0, 1)")
+    _checks.choice("method", method, *_METHODS)
+    d = _checks.whole("vc_dim", vc_dim)
+    r = _checks.whole("bag_size", bag_size)
+    delta = _checks.probability("delta", delta, "(0, 1)")
+    epsilon = _checks.probability("epsilon", epsilon, "(0, 1)")
     # The answer is of the order of d/ε², and is wanted to its last digit.
-    with mp.workprec(200 + math.ceil(d / tolerance**2).bit_length()):
-        eps, fail = _real(tolerance), _real(failure)
-        if method == "paper":
-            return int(mp.ceil(printed_size(d, r, eps, fail, mp.ln)))
-        if method == "exact":
-            w = mp.lambertw(-(eps**2) * (fail / 4) ** (mp.one / d) / (64 * mp.e * r), -1)
-            return int(mp.ceil(-32 * d / eps**2 * w.real))
-        # What is needed grows with m, so this climb never passes the least m that is enough.
-        m = d
-        while m < (needed := int(mp.ceil((_rademacher(d, m, fail) / eps) ** 2))):
-            m = needed
-        return m
+    with mp.workprec(_PRECISION + math.ceil(d / epsilon**2).bit_length()):
+        return int(mp.ceil(_bags_needed(d, r, real(epsilon), real(delta), method)))
+
+
+def _bags_needed(d: int, r: int, epsilon: mpf, delta: mpf, method: str) -> mpf:
+    if method == "paper":
+        return 64 / epsilon**2 * (2 * d * mp.ln(12 * r / epsilon) + mp.ln(4 / delta))
+    if method == "exact":
+        # With w = −mε²/(32d), the inequality is w·exp(w) ≥ z, which Lambert's W₋₁ solves.
+        z = -(epsilon**2) * (delta / 4) ** (mp.one / d) / (64 * mp.e * r)
+        return -32 * d / epsilon**2 * mp.lambertw(z, -1).real
+    # √m times the deviation grows with m, so this climb never passes the least m that is enough.
+    m = d
+    while (deviation := _rademacher(d, m, delta)) > epsilon:
+        m = mp.ceil(m * (deviation / epsilon) ** 2)
+    return m
 
 
 def deviation_bound(
@@ -103,15 +95,22 @@ def deviation_bound(
     >>> round(deviation_bound(10, 1, 640_844, 0.05, "rademacher"), 3)
     0.021
     """
-    d, r, failure = _setting(vc_dim, bag_size, delta, method)
+    _checks.choice("method", method, *_METHODS)
+    d = _checks.whole("vc_dim", vc_dim)
+    r = _checks.whole("bag_size", bag_size)
     m = _checks.whole("n_bags", n_bags)
+    delta = _checks.probability("delta", delta, "(0, 1)")
     if m < d:
         return math.inf
-    with mp.workprec(200):
-        fail = _real(failure)
-        if method == "paper":
-            w = mp.lambertw((4 / fail) ** (mp.one / d) * (12 * r) ** 2 * m / (64 * d))
-            return float(mp.sqrt(64 * d * w / m))
-        if method == "exact":
-            return float(mp.sqrt(32 * (d * mp.ln(2 * mp.e * r * m / d) + mp.ln(4 / fail)) / m))
-        return float(_rademacher(d, m, fail) / mp.sqrt(m))
+    with mp.workprec(_PRECISION):
+        return float(_deviation(d, r, m, real(delta), method))
+
+
+def _deviation(d: int, r: int, m: int, delta: mpf, method: str) -> mpf:
+    if method == "paper":
+        # With w = mε²/(64d), Theorem 1 reads w·exp(w) = z, which Lambert's W solves.
+        z = (4 / delta) ** (mp.one / d) * (12 * r) ** 2 * m / (64 * d)
+        return mp.sqrt(64 * d * mp.lambertw(z) / m)
+    if method == "exact":
+        return mp.sqrt(32 * (d * mp.ln(2 * mp.e * r * m / d) + mp.ln(4 / delta)) / m)
+    return _rademacher(d, m, delta)

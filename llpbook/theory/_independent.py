@@ -8,27 +8,18 @@ from scipy import optimize, stats
 
 from llpbook import _checks
 from llpbook._checks import Number
+from llpbook.theory._binomial import binomial, likely_counts
+
+_LARGEST_BAG = 10**8
+_GRID_POINTS = 201  # enough to find the right stretch of a curve that turns at most once
+_REFINEMENTS = 7  # the last grid has a step of 1e-8, and the error at a maximum is its square
+_ROUNDING = 1e-13  # the relative error allowed for in a computed chance of a miss
 
 
-def likely_counts(mean: NDArray[np.float64] | float, variance: float, most: int) -> NDArray:
-    """For each mean, a run of counts that holds a sum of ``most`` independent 0/1 variables.
-
-    By Bernstein's inequality the sum falls outside the run with probability below 1e-21.
-    """
-    reach = math.ceil(10 * math.sqrt(variance) + 35)
-    width = min(2 * reach, most) + 1
-    first = np.clip(np.round(mean) - reach, 0, most + 1 - width).astype(np.int64)
-    return first[..., None] + np.arange(width)
-
-
-def binomial(counts: NDArray, trials: int, p: NDArray[np.float64] | float) -> NDArray[np.float64]:
-    """Binomial probabilities. scipy overflows on a p near the least float, so that counts as 0."""
-    return stats.binom.pmf(counts, trials, np.where(p < 1e-250, 0, p))
-
-
-def _size_and_slack(bag_size: int, epsilon: Number) -> tuple[int, int]:
-    r = _checks.whole("bag_size", bag_size, high=10**8)
-    return r, int(_checks.probability("epsilon", epsilon) * r)
+def _size_and_miscount(bag_size: int, epsilon: Number) -> tuple[int, int]:
+    """r, and the largest miscount that matches, k = ⌊εr⌋."""
+    r = _checks.whole("bag_size", bag_size, high=_LARGEST_BAG)
+    return r, math.floor(_checks.probability("epsilon", epsilon) * r)
 
 
 def _miss(beta: ArrayLike, r: int, k: int) -> NDArray[np.float64]:
@@ -48,7 +39,7 @@ def match_probability(
     """The chance that a bag's predicted proportion is within ε of its true one.
 
     The instances are iid, and the classifier matches the prior: false positives and false
-    negatives each have probability β/2.
+    negatives each have probability β/2. If S is their difference in a bag, this is P(|S| ≤ εr).
 
     Parameters
     ----------
@@ -66,7 +57,8 @@ def match_probability(
     >>> match_probability([0, 0.5, 1], bag_size=2, epsilon=0).round(3).tolist()
     [1.0, 0.375, 0.5]
     """
-    chance = 1 - _miss(_checks.probabilities("beta", beta), *_size_and_slack(bag_size, epsilon))
+    r, k = _size_and_miscount(bag_size, epsilon)
+    chance = 1 - _miss(_checks.probabilities("beta", beta), r, k)
     return chance if chance.ndim else float(chance)
 
 
@@ -84,24 +76,20 @@ def invertible_above(bag_size: int, epsilon: Number) -> float:
 def instance_error(probability: Number, bag_size: int, epsilon: Number) -> float:
     """The instance error β that gives this match probability: ``match_probability`` inverted.
 
-    Raises
-    ------
-    ValueError
-        If the probability is not above ``invertible_above(bag_size, epsilon)``.
+    A probability that is not above ``invertible_above(bag_size, epsilon)`` raises a ValueError.
 
-    Examples
-    --------
     >>> round(instance_error(0.95, bag_size=50, epsilon=0.1), 4)
     0.1583
     """
-    r, k = _size_and_slack(bag_size, epsilon)
+    r, k = _size_and_miscount(bag_size, epsilon)
     chance = _checks.probability("probability", probability)
     if chance == 1 and k < r:  # u is below 1 here, even where it rounds to 1
         return 0.0
-    # Chances of a miss keep their digits near a probability of 1. The margin absorbs rounding.
-    miss, always_wrong = float(1 - chance), float(_miss(1.0, r, k))
-    if probability <= 1 - always_wrong or miss >= always_wrong * (1 - 1e-13):
-        allowed = f"above u = {1 - always_wrong:.6g}, which an always wrong classifier reaches"
+    miss = float(1 - chance)  # which keeps its digits near a probability of 1
+    miss_at_one = float(_miss(1.0, r, k))
+    u = 1 - miss_at_one
+    if probability <= u or miss >= miss_at_one * (1 - _ROUNDING):
+        allowed = f"above u = {u:.6g}, which an always wrong classifier reaches"
         _checks.refuse("probability", probability, allowed)
     return optimize.brentq(lambda beta: _miss(beta, r, k) - miss, 0, 1, xtol=1e-30, maxiter=500)
 
@@ -116,22 +104,24 @@ def mixture_instance_error(probability: Number, bag_size: int, epsilon: Number) 
     >>> round(mixture_instance_error(0.75, bag_size=2, epsilon=0), 6)
     0.5
     """
-    r, k = _size_and_slack(bag_size, epsilon)
-    allowed = float(1 - _checks.probability("probability", probability))
-    if allowed == 0 and k < r:
+    r, k = _size_and_miscount(bag_size, epsilon)
+    delta = float(1 - _checks.probability("probability", probability))
+    if delta == 0 and k < r:
         return 0.0
-    if allowed >= _miss(1.0, r, k):
+    if delta >= _miss(1.0, r, k):
         return 1.0
-    angles, step = np.linspace(0, np.pi / 2, 201, retstep=True)
-    for _ in range(7):
+    angles, step = np.linspace(0, np.pi / 2, _GRID_POINTS, retstep=True)
+    for _ in range(_REFINEMENTS):
         beta = np.sin(angles) ** 2  # dense near 0 and 1, where the curve bends most
-        excess = _miss(beta, r, k) - allowed
+        excess = _miss(beta, r, k) - delta
+        # Mix each good component with each bad one, by the weight that misses with chance just δ.
         good, bad = np.ix_(np.flatnonzero(excess <= 0), np.flatnonzero(excess > 0))
         weight = excess[good] / (excess[good] - excess[bad])
         mixed = beta[good] + weight * (beta[bad] - beta[good])
         i, j = np.unravel_index(mixed.argmax(), mixed.shape)
-        angles = (angles[[good[i, 0], bad[0, j]], None] + step * np.arange(-20, 21) / 10).ravel()
-        angles, step = angles.clip(0, np.pi / 2), step / 10
+        best_pair = angles[[good[i, 0], bad[0, j]]]
+        nearby, step = np.linspace(-2 * step, 2 * step, 41, retstep=True)  # ten times as fine
+        angles = np.add.outer(best_pair, nearby).ravel().clip(0, np.pi / 2)
     return float(mixed.max())
 
 
@@ -144,7 +134,8 @@ def mixture_purity(priors: ArrayLike | Number, bag_size: int, eta: Number) -> fl
     >>> round(mixture_purity([0.1, 0.95], bag_size=100, eta=0.2), 4)
     0.8647
     """
-    alpha, r = _checks.probabilities("priors", priors), _checks.whole("bag_size", bag_size)
+    alpha = _checks.probabilities("priors", priors)
+    r = _checks.whole("bag_size", bag_size)
     if not alpha.size:
         _checks.refuse("priors", priors, "at least one number in [0, 1]")
     margin = float(_checks.probability("eta", eta)) - np.minimum(alpha, 1 - alpha).max()

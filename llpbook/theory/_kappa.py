@@ -10,7 +10,7 @@ from scipy import optimize, special
 
 from llpbook import _checks
 from llpbook._checks import Number
-from llpbook.theory._independent import binomial, likely_counts
+from llpbook.theory._binomial import binomial, likely_counts
 
 _MOST = 10**10
 

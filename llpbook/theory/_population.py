@@ -16,9 +16,10 @@ def mean_size_failure(n_bags: int, margin: Number, spread: Number) -> float:
     >>> round(mean_size_failure(100, margin=5, spread=50), 4)
     0.1353
     """
-    m, t = _checks.whole("n_bags", n_bags), _checks.positive("margin", margin)
-    width = _checks.positive("spread", spread, or_zero=True)
-    return math.exp(-2 * m * (t / width) * (t / width)) if width else 0.0
+    m = _checks.whole("n_bags", n_bags)
+    margin = _checks.positive("margin", margin)
+    spread = _checks.positive("spread", spread, or_zero=True)
+    return math.exp(-2 * m * (margin / spread) * (margin / spread)) if spread else 0.0
 
 
 def population_sample_size(epsilon: Number, delta: Number) -> int:
@@ -29,7 +30,7 @@ def population_sample_size(epsilon: Number, delta: Number) -> int:
     >>> population_sample_size(epsilon=0.1, delta=0.05)
     185
     """
-    tolerance = _checks.probability("epsilon", epsilon, "(0, 1)")
-    failure = _checks.probability("delta", delta, "(0, 1)")
-    logarithm = math.log(2 * failure.denominator) - math.log(failure.numerator)
-    return math.ceil(Fraction(logarithm) / (2 * tolerance**2))
+    epsilon = _checks.probability("epsilon", epsilon, "(0, 1)")
+    delta = _checks.probability("delta", delta, "(0, 1)")
+    logarithm = math.log(2 * delta.denominator) - math.log(delta.numerator)  # 2/δ may overflow
+    return math.ceil(Fraction(logarithm) / (2 * epsilon**2))

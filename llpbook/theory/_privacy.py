@@ -1,7 +1,6 @@
 """Section 11.4: Laplace noise on counts, what it costs in accuracy and what it hides."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -43,8 +42,7 @@ def count_noise_scale(epsilon: Number, n_sets: int, method: str = "paper") -> Nu
     """
     _checks.positive("epsilon", epsilon)
     sensitivity = {"paper": _checks.whole("n_sets", n_sets), "add": 1, "change": 2}
-    if method not in list(sensitivity):
-        _checks.refuse("method", method, "'paper', 'add' or 'change'")
+    _checks.choice("method", method, *sensitivity)
     return sensitivity[method] / epsilon
 
 
@@ -57,8 +55,9 @@ def release_counts(counts: ArrayLike, scale: Number, rng: Seed = None) -> NDArra
     >>> release_counts([30, 70], scale=2, rng=0).round(1).tolist()
     [30.6, 68.8]
     """
-    true, scale = _counts("counts", counts), _checks.positive("scale", scale, or_zero=True)
-    return true + np.random.default_rng(rng).laplace(0, scale, true.shape)
+    counts = _counts("counts", counts)
+    scale = _checks.positive("scale", scale, or_zero=True)
+    return counts + np.random.default_rng(rng).laplace(0, scale, counts.shape)
 
 
 def privacy_loss(counts: ArrayLike, other: ArrayLike, scale: Number) -> Number:
@@ -84,9 +83,9 @@ def noisy_proportion_size(theta: Number, delta: Number, scale: Number) -> int:
     >>> noisy_proportion_size(0.05, 0.05, scale=2)
     163
     """
-    within = _checks.positive("theta", theta)
-    failure = _checks.probability("delta", delta, "(0, 1)")
-    size = _checks.positive("scale", scale) * (2 + 1 / within) * (math.log(2) - math.log(failure))
+    theta = _checks.positive("theta", theta)
+    delta = _checks.probability("delta", delta, "(0, 1)")
+    size = _checks.positive("scale", scale) * (2 + 1 / theta) * (math.log(2) - math.log(delta))
     return math.ceil(_checks.positive("the size needed", size))
 
 
@@ -116,7 +115,7 @@ def noisy_proportion_failure(n: int, proportion: Number, theta: Number, scale: N
     return integrate.quad(density_of_a_miss, -40, 40, points=inside, limit=200)[0]
 
 
-def _laplace_cdf(x: Any) -> Any:
+def _laplace_cdf(x: NDArray[np.float64]) -> NDArray[np.float64]:
     return 0.5 - np.sign(x) * np.expm1(-np.abs(x)) / 2
 
 

@@ -11,19 +11,14 @@ from scipy import special
 from llpbook import _checks
 from llpbook._checks import Number
 
-_MOST_BAGS = 10**12
+_MOST_BAGS = 10**12  # well within the counts that a float holds exactly
 
 
 @dataclass(frozen=True, eq=False)
 class ErrorRange:
     """The least and the greatest instance error that some bags' proportions allow.
 
-    Attributes
-    ----------
-    low, high : float
-        Over all the instances together.
-    bag_low, bag_high : array
-        Within each bag.
+    ``low`` and ``high`` are over all the instances; ``bag_low`` and ``bag_high`` are for each bag.
     """
 
     low: float
@@ -34,15 +29,7 @@ class ErrorRange:
 
 @dataclass(frozen=True)
 class PurityGuarantee:
-    """A promise about the share of instances that a classifier gets right.
-
-    Attributes
-    ----------
-    accuracy : float
-        The share that is promised.
-    failure : float
-        The promised limit on the probability of falling short of it.
-    """
+    """A promise: the chance of falling short of this ``accuracy`` is at most ``failure``."""
 
     accuracy: float
     failure: float
@@ -54,17 +41,10 @@ def instance_error_range(
     """The instance errors that agree with given proportions, assuming nothing about the bags.
 
     A bag with predicted proportion q and true proportion p has an error from ``abs(q - p)`` to
-    ``min(p + q, 2 - p - q)``, and both ends can occur.
+    ``min(p + q, 2 - p - q)``, and both ends can occur. ``predicted`` holds q for each bag, from 0/1
+    labels, and ``observed`` holds p. ``bag_size`` weights the bags in the overall range. Each is a
+    number or a vector.
 
-    Parameters
-    ----------
-    predicted, observed : number or vector
-        For each bag, the share of instances labelled 1 by the classifier, and in truth.
-    bag_size : number or vector
-        The weight of each bag in the overall range.
-
-    Examples
-    --------
     >>> allowed = instance_error_range([0.1, 0.5], [0.0, 0.5], bag_size=[30, 10])
     >>> allowed.bag_high.tolist(), round(allowed.low, 3), round(allowed.high, 3)
     ([0.1, 1.0], 0.075, 0.325)
@@ -79,7 +59,7 @@ def instance_error_range(
     if sizes.dtype.kind not in "iuf" or not (np.isfinite(sizes) & (sizes > 0)).all():
         _checks.refuse("bag_size", bag_size, "finite numbers above 0")
     low = np.abs(q - p)
-    high = low + 2 * np.min([p, q, 1 - p, 1 - q], axis=0)
+    high = low + 2 * np.min([p, q, 1 - p, 1 - q], axis=0)  # and no rounding puts it below low
     least, greatest = np.average([low, high], axis=1, weights=sizes).tolist()
     return ErrorRange(least, greatest, low, high)
 
@@ -107,9 +87,10 @@ def whole_bag_failure(n_bags: int, delta: Number, accuracy: Number) -> float:
     0.01
     """
     n = _checks.whole("n_bags", n_bags, high=_MOST_BAGS)
-    wrong = float(_checks.probability("delta", delta))
+    delta = float(_checks.probability("delta", delta))
     needed = math.ceil(n * _checks.probability("accuracy", accuracy))
-    return float(special.betainc(n - needed + 1, needed, wrong)) if needed else 0.0
+    # P(more than n − needed bags are wrong), as an incomplete beta function.
+    return float(special.betainc(n - needed + 1, needed, delta)) if needed else 0.0
 
 
 def purity_guarantee(
@@ -156,25 +137,28 @@ def purity_guarantee(
     0.432 0.895
     0.432 0.11
     """
-    n, r = _checks.whole("n_bags", n_bags, high=_MOST_BAGS), _checks.positive("bag_size", bag_size)
-    if method not in ("repaired", "binomial", "paper"):
-        _checks.refuse("method", method, "'repaired', 'binomial' or 'paper'")
+    n = _checks.whole("n_bags", n_bags, high=_MOST_BAGS)
+    r = _checks.positive("bag_size", bag_size)
+    _checks.choice("method", method, "repaired", "binomial", "paper")
     if largest_size is None:
         largest = _checks.whole("bag_size", bag_size)
     else:
         largest = _checks.whole("largest_size", largest_size, low=math.ceil(r))
     if method == "binomial" and r != largest:
         _checks.refuse("method", method, "'repaired' or 'paper' for bags that vary in size")
-    slack = _checks.probability("tau", tau, "(0, 1)")
-    good = 1 - _checks.probability("delta", delta) - _checks.probability("rho", rho)
-    right = 1 - 2 * _checks.probability("eta", eta) - _checks.probability("epsilon", epsilon)
+    tau = _checks.probability("tau", tau, "(0, 1)")
+    # A bag is pure and matched with chance at least q, and then has at least this accuracy.
+    q = 1 - _checks.probability("delta", delta) - _checks.probability("rho", rho)
+    bag_accuracy = 1 - 2 * _checks.probability("eta", eta) - _checks.probability("epsilon", epsilon)
     if method != "paper":
-        good, right = max(good, Fraction(0)), max(right, Fraction(0))
-    mean = max(good * right, Fraction(0))
+        q = max(q, Fraction(0))
+        bag_accuracy = max(bag_accuracy, Fraction(0))
+    mean_accuracy = max(q * bag_accuracy, Fraction(0))
     if method == "paper":
-        failure = math.exp(-(slack**2) * n * r * mean / 2)
+        failure = math.exp(-(tau**2) * n * r * mean_accuracy / 2)
     elif method == "binomial":
-        failure = whole_bag_failure(n, 1 - good, (1 - slack) * good)
+        failure = whole_bag_failure(n, 1 - q, (1 - tau) * q)
     else:
-        failure = math.exp(n * math.log1p(r / largest * math.expm1(-(slack**2) * good / 2)))
-    return PurityGuarantee(float((1 - slack) * mean), failure)
+        # (1 − (r/R)·(1 − exp(−τ²q/2)))ⁿ, which is exp(−τ²nq/2) when all bags have the size R.
+        failure = math.exp(n * math.log1p(r / largest * math.expm1(-(tau**2) * q / 2)))
+    return PurityGuarantee(float((1 - tau) * mean_accuracy), failure)
