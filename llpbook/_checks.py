@@ -1,6 +1,7 @@
 """Argument checks. Each returns the value in its working form or raises a ValueError."""
 
 import math
+import sys
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, NoReturn, TypeAlias
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Number: TypeAlias = float | Fraction
 Seed: TypeAlias = int | np.random.Generator | None
+_LEAST_FLOAT = math.ulp(0)
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:
@@ -80,6 +82,8 @@ def positive(name: str, value: Any, or_zero: bool = False) -> float:
     """A finite number above zero."""
     if not (_is_finite(value) and (value >= 0 if or_zero else value > 0)):
         refuse(name, value, f"a finite number {'of at least' if or_zero else 'above'} 0")
+    if value and not _LEAST_FLOAT <= exact(value) <= sys.float_info.max:
+        refuse(name, value, "within the range of a float")
     return float(value)
 
 

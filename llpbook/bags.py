@@ -32,6 +32,7 @@ __all__ = [
 ]
 
 Integers: TypeAlias = NDArray[np.int64]
+_ROUNDING = 1e-6  # the relative error allowed in a chance, which may have been a float32
 _MOST = 10**8  # instances in one draw; their row numbers alone take 800 MB
 
 
@@ -68,8 +69,9 @@ class Bags:
     def __post_init__(self) -> None:
         for name in ("rows", "sizes"):
             object.__setattr__(self, name, _checks.whole_numbers(name, getattr(self, name), 0))
-        if self.sizes.sum() != len(self.rows):
-            _checks.refuse("the sum of sizes", self.sizes.sum(), f"len(rows) = {len(self.rows)}")
+        total = int(self.sizes.sum(dtype=float))  # a sum of integers could wrap round
+        if total != len(self.rows):
+            _checks.refuse("the sum of sizes", total, f"len(rows) = {len(self.rows)}")
         if self.groups is not None:
             _checks.same_length(sizes=self.sizes, groups=self.groups)
 
@@ -158,8 +160,9 @@ def _components(weights: ArrayLike | None, count: int, n_bags: int, rng: Generat
     """A mixture component for each bag; all are equally likely unless weights say otherwise."""
     if weights is not None:
         weights = _checks.probabilities("weights", weights)
-        if weights.shape != (count,) or not np.isclose(weights.sum(), 1, rtol=0, atol=1e-9):
+        if weights.shape != (count,) or abs(weights.sum() - 1) > _ROUNDING:
             _checks.refuse("weights", weights, f"{count} probabilities that sum to 1")
+        weights = weights / weights.sum()
     return rng.choice(count, size=n_bags, p=weights)
 
 
@@ -172,7 +175,7 @@ def iid(n: int, n_bags: int, bag_size: int | ArrayLike, rng: Seed = None) -> Bag
     >>> iid(1000, n_bags=20, bag_size=5, rng=0)
     Bags(20 bags, 100 instances)
     """
-    n = _checks.whole("n", n)
+    n = _checks.whole("n", n, high=2**62)  # row numbers are 64-bit integers
     sizes = _sizes(n_bags, bag_size)
     return Bags(default_rng(rng).integers(n, size=sizes.sum()), sizes)
 
@@ -188,7 +191,9 @@ def whole_groups(groups: ArrayLike) -> Bags:
         _checks.refuse("groups", f"shape {values.shape}", "a non-empty vector")
     try:
         names, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
-        complete = not (names != names).any()
+        # numpy turns a list's nan into "nan" beside text, and its 1 into "1", so ask the list.
+        given = set(names.tolist() if hasattr(groups, "dtype") else groups)  # type: ignore[arg-type]
+        complete = len(given) == len(names) and all(v is not None and v == v for v in given)
     except TypeError:
         complete = False
     if not complete:
@@ -285,9 +290,9 @@ def mixture(
     vectors = {name: _checks.probabilities(name, value).ravel() for name, value in given.items()}
     _checks.same_length(**{name: v for name, v in vectors.items() if len(v) != 1})
     alpha, false_positives, false_negatives = np.broadcast_arrays(*vectors.values())
-    if (false_negatives > alpha + 1e-12).any():
+    if (false_negatives > alpha * (1 + _ROUNDING) + 1e-12).any():
         _checks.refuse("false_negative", false_negative, f"at most the prior, {prior!s}")
-    if (false_positives > 1 - alpha + 1e-12).any():
+    if (false_positives + alpha > 1 + _ROUNDING).any():
         _checks.refuse("false_positive", false_positive, f"at most 1 minus the prior, {prior!s}")
     sizes = _sizes(n_bags, bag_size)
     rng = default_rng(rng)
@@ -351,10 +356,11 @@ def kappa(p: ArrayLike, n_bags: int, rng: Seed = None) -> Bags:
 def kappa_mixture(
     ps: Sequence[ArrayLike], n_bags: int, weights: ArrayLike | None = None, rng: Seed = None
 ) -> Bags:
-    """For each bag pick one of the vectors in ``ps``, then draw from its κ-model."""
+    """For each bag pick one of the vectors or rows of ``ps``, then draw from its κ-model."""
     n_bags = _checks.whole("n_bags", n_bags, high=_MOST)
     rng = default_rng(rng)
-    vectors = [np.atleast_1d(_checks.probabilities("ps", p)) for p in ps]
+    table = np.asarray(ps) if hasattr(ps, "shape") else ps  # a loop over a DataFrame gives columns
+    vectors = [np.atleast_1d(_checks.probabilities("ps", p)) for p in table]
     if len({len(p) for p in vectors}) != 1:
         _checks.refuse("ps", f"lengths {[len(p) for p in vectors]}", "vectors of one length")
     picked = _components(weights, len(vectors), n_bags, rng)
@@ -362,11 +368,11 @@ def kappa_mixture(
     _checks.whole("the expected number of instances drawn", int(expected), 0, _MOST)
     rows = []
     ids = []
-    for component in np.unique(picked):
-        own = np.flatnonzero(picked == component)
-        drawn = kappa(vectors[component], len(own), rng)
-        rows.append(drawn.rows)
-        ids.append(own[drawn.ids])
+    for own in np.split(np.argsort(picked, kind="stable"), np.bincount(picked).cumsum()):
+        if len(own):  # the bags that picked one component
+            drawn = kappa(vectors[picked[own[0]]], len(own), rng)
+            rows.append(drawn.rows)
+            ids.append(own[drawn.ids])
     bag = np.concatenate(ids)
     order = np.argsort(bag, kind="stable")
     return Bags(np.concatenate(rows)[order], np.bincount(bag, minlength=n_bags), picked)

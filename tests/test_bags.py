@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import astuple
 from fractions import Fraction
 
 import numpy as np
@@ -118,33 +119,162 @@ def test_kappa_with_nothing_to_draw(p):
     assert bags.kappa([p, p], 3, rng=0).sizes.tolist() == [0, 0, 0]
 
 
-def test_a_seed_fixes_the_draw():
-    first, again, other = (bags.kappa([0.5] * 20, 9, rng=seed).rows.tolist() for seed in (1, 1, 2))
+def same(first, second):
+    return all(np.array_equal(a, b) for a, b in zip(astuple(first), astuple(second), strict=True))
+
+
+DRAWS = {
+    "iid": lambda rng: bags.iid(99, 9, 3, rng),
+    "grouped": lambda rng: bags.grouped(np.arange(99) % 3, 9, 3, rng=rng),
+    "pure": lambda rng: bags.pure(np.arange(99) % 2, 9, 3, 0.4, rng),
+    "kappa": lambda rng: bags.kappa([0.5] * 20, 9, rng),
+    "kappa_mixture": lambda rng: bags.kappa_mixture([[0.5] * 20, [0.2] * 20], 9, rng=rng),
+    "lemma2": lambda rng: bags.lemma2(9, 10, 0.3, rng),
+    "mixture": lambda rng: bags.mixture(0.5, 0.1, 0.1, 9, 10, rng=rng),
+}
+
+
+@pytest.mark.parametrize("name", DRAWS)
+def test_a_seed_fixes_the_draw(name):
+    first, again, other = (DRAWS[name](seed) for seed in (1, 1, 2))
+    varying = "labels" if isinstance(first, bags.Labelled) else "rows"
+    first, again, other = (getattr(drawn, varying).tolist() for drawn in (first, again, other))
     assert first == again != other
 
 
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_table_or_a_column_acts_as_its_array(library):
+    tables = pytest.importorskip(library)
+    ps = np.array([[0.9, 0.1, 0.5], [0.2, 0.3, 0.7]])
+    drawn = bags.kappa_mixture(ps, 30, [0.5, 0.5], 0)
+    assert same(bags.kappa_mixture(tables.DataFrame(ps), 30, tables.Series([0.5, 0.5]), 0), drawn)
+    assert same(bags.kappa(tables.Series(ps[0]), 30, rng=0), bags.kappa(ps[0], 30, rng=0))
+    assert same(bags.whole_groups(tables.Series(list("bab"))), bags.whole_groups(list("bab")))
+    seen = drawn.for_learner(tables.DataFrame(ps.T), tables.Series([1, 0, 0]))
+    assert np.array_equal(seen["X"], ps.T[drawn.rows])
+    for incomplete in (["a", None], [1, None]):
+        with pytest.raises(ValueError, match="none of them missing"):
+            bags.whole_groups(tables.Series(incomplete))
+
+
+def test_single_precision_chances_act_as_they_were_written():
+    weights = [0.1, 0.2, 0.7]
+    single = bags.grouped([0, 1, 2], 50, 2, np.float32(weights), rng=0)
+    assert same(single, bags.grouped([0, 1, 2], 50, 2, weights, rng=0))
+    # Each of these is the most that its prior allows, and is rounded up in single precision.
+    always_wrong = bags.mixture(0.2, np.float32(0.8), np.float32(0.2), 9, 9, rng=0)
+    assert (always_wrong.instance_errors == 1).all()
+    assert fits(np.bincount(bags.grouped([0, 1, 2], 900, 1, [0.3333333] * 3, 0).rows), [1 / 3] * 3)
+
+
 @pytest.mark.parametrize(
-    ("call", "cause"),
+    "groups",
     [
-        (lambda: bags.iid(0, 1, 1), "n must"),
-        (lambda: bags.iid(5, 2, [1, 2, 3]), "length of bag_size"),
-        (lambda: bags.iid(5, 2, [1, 2.5]), "2.5"),
-        (lambda: bags.iid(5, 10**6, 10**6), "at most 100,000,000"),
-        (lambda: bags.kappa([0.5, math.nan], 1), "p must be in"),
-        (lambda: bags.kappa(np.ones(10**5), 10**5), "at most 100,000,000"),
-        (lambda: bags.kappa_mixture([[0.5], [0.5, 0.5]], 1), "one length"),
-        (lambda: bags.lemma2(1, 10, 0.6), r"eta must be a number in \[0, 1/2\]; got 0.6"),
-        (lambda: bags.pure([1, 1], 1, 2, 0.1), "one class"),
-        (lambda: bags.whole_groups([1.0, math.nan]), "missing"),
-        (lambda: bags.whole_groups(["a", None]), "missing"),
-        (lambda: bags.grouped([0, 1], 1, 1, weights=[0.5, 0.6]), "sum to 1"),
-        (lambda: bags.mixture(0.1, 0.1, 0.2, 1, 1), "false_negative"),
-        (lambda: bags.mixture([0.5] * 2, [0.1] * 3, 0.1, 1, 1), "same length"),
-        (lambda: bags.Bags([0, 1], [3]), "sum of sizes"),
-        (lambda: bags.Bags([0, 5], [2]).counts([0, 1]), "length of labels"),
-        (lambda: bags.Bags([0, 1], [2]).counts([-1, 1]), "0 or 1"),
+        ["a", math.nan, "b"],
+        ["a", None],
+        [None],
+        [1.0, math.nan],
+        ["a", pd.NA],
+        [1, "1"],
+        [2**53, 2**53 + 1, 0.5],
+        np.array(["2020-01-01", "NaT"], "datetime64[D]"),
     ],
 )
-def test_bad_input_names_its_cause(call, cause):
-    with pytest.raises(ValueError, match=cause):
-        call()
+def test_groups_are_never_invented_or_merged(groups):
+    with pytest.raises(ValueError) as refusal:
+        bags.whole_groups(groups)
+    allowed = "values of one type, none of them missing"
+    assert str(refusal.value) == f"groups must be {allowed}; got {groups}"
+
+
+AT_LEAST = "must be a whole number of at least 1; got"
+TOO_MANY = "must be at most 100,000,000; got"
+PAIR = bags.Bags([0, 1], [2])
+REFUSALS = {
+    f"n {AT_LEAST} 0": [lambda: bags.iid(0, 1, 1)],
+    f"n must be at most {2**62:,}; got {2**64}": [lambda: bags.iid(2**64, 1, 1)],
+    f"n_bags {AT_LEAST} 0": [
+        lambda: bags.iid(1, 0, 1),
+        lambda: bags.kappa([1], 0),
+        lambda: bags.kappa_mixture([[1]], 0),
+    ],
+    f"n_bags {TOO_MANY} 100000001": [
+        lambda: bags.iid(1, 10**8 + 1, 1),
+        lambda: bags.kappa([0], 10**8 + 1),
+        lambda: bags.kappa_mixture([[0], [0, 0]], 10**8 + 1),
+    ],
+    f"bag_size {AT_LEAST} 0": [lambda: bags.iid(1, 1, 0), lambda: bags.lemma2(1, 0, 0)],
+    f"bag_size {TOO_MANY} 100000001": [lambda: bags.iid(1, 1, 10**8 + 1)],
+    "bag_size must be whole numbers of at least 1; got 2.5": [lambda: bags.iid(5, 2, [1, 2.5])],
+    "the length of bag_size must be n_bags = 2; got 3": [lambda: bags.iid(5, 2, [1, 2, 3])],
+    f"the number of instances drawn {TOO_MANY} {2**64}": [lambda: bags.iid(5, 4, [2**62] * 4)],
+    f"the expected number of instances drawn {TOO_MANY} {10**10}": [
+        lambda: bags.kappa(np.ones(10**5), 10**5),
+        lambda: bags.kappa_mixture(np.ones((2, 10**5)), 10**5),
+    ],
+    f"len(p) × n_bags must be at most {2**52:,}; got {5 * 10**15}": [
+        lambda: bags.kappa(np.broadcast_to(0.0, 5 * 10**7), 10**8)
+    ],
+    "p must be in [0, 1]; got nan": [lambda: bags.kappa([0.5, math.nan], 1)],
+    "p must be a vector with an entry for each instance; got 'shape ()'": [
+        lambda: bags.kappa(1, 1)
+    ],
+    "p must be a vector with an entry for each instance; got 'shape (0,)'": [
+        lambda: bags.kappa([], 1)
+    ],
+    "ps must be in [0, 1]; got 2.0": [lambda: bags.kappa_mixture([[2]], 1)],
+    "ps must be vectors of one length; got 'lengths [1, 2]'": [
+        lambda: bags.kappa_mixture([[0.5], [0.5, 0.5]], 1)
+    ],
+    "eta must be a number in [0, 1/2]; got 0.6": [
+        lambda: bags.lemma2(1, 10, 0.6),
+        lambda: bags.pure([0, 1], 1, 10, 0.6),
+    ],
+    "labels must be a mix of 0 and 1; got 'one class only'": [lambda: bags.pure([1, 1], 1, 2, 0.1)],
+    "labels must be all 0 or 1; got -1": [
+        lambda: PAIR.counts([-1, 1]),
+        lambda: bags.pure([-1, 1], 1, 2, 0.1),
+    ],
+    "groups must be a non-empty vector; got 'shape (0,)'": [lambda: bags.whole_groups([])],
+    "groups must be a non-empty vector; got 'shape (1, 1)'": [lambda: bags.whole_groups([[1]])],
+    "weights must be in [0, 1]; got 2.0": [lambda: bags.grouped([0, 1], 1, 1, [2, -1])],
+    "weights must be 2 probabilities that sum to 1; got [0.5     0.50001]": [
+        lambda: bags.grouped([0, 1], 1, 1, [0.5, 0.50001])
+    ],
+    "weights must be 2 probabilities that sum to 1; got [1.]": [
+        lambda: bags.grouped([0, 1], 1, 1, [1])
+    ],
+    "prior must be in [0, 1]; got 2.0": [lambda: bags.mixture(2, 0, 0, 1, 1)],
+    "false_positive must be in [0, 1]; got 2.0": [lambda: bags.mixture(0, 2, 0, 1, 1)],
+    "false_negative must be in [0, 1]; got 2.0": [lambda: bags.mixture(0, 0, 2, 1, 1)],
+    "false_negative must be at most the prior, 0.1; got 0.1001": [
+        lambda: bags.mixture(0.1, 0.1, 0.1001, 1, 1)
+    ],
+    "false_positive must be at most 1 minus the prior, 0.1; got 0.9001": [
+        lambda: bags.mixture(0.1, 0.9001, 0.1, 1, 1)
+    ],
+    "prior and false_positive must have the same length; prior has 2, false_positive has 3": [
+        lambda: bags.mixture([0.5] * 2, [0.1] * 3, 0.1, 1, 1)
+    ],
+    "rows must be whole numbers of at least 0; got -1": [lambda: bags.Bags([-1], [1])],
+    f"the sum of sizes must be len(rows) = 0; got {2**64}": [lambda: bags.Bags([], [2**62] * 4)],
+    "sizes and groups must have the same length; sizes has 1, groups has 2": [
+        lambda: bags.Bags([0], [1], ["a", "b"])
+    ],
+    "the length of labels must be above row 1; got 1": [lambda: PAIR.counts([0])],
+    "epsilon must be a number in [0, 1]; got 2": [lambda: PAIR.matches([0, 1], [0, 1], 2)],
+    "predicted and labels must have the same length; predicted has 3, labels has 2": [
+        lambda: PAIR.matches([0, 1, 1], [0, 1], 0)
+    ],
+    "X and labels must have the same length; X has 3, labels has 2": [
+        lambda: PAIR.for_learner([[1], [2], [3]], [0, 1])
+    ],
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_bad_input_names_its_cause(message):
+    for call in REFUSALS[message]:
+        with pytest.raises(ValueError) as refusal:
+            call()
+        assert str(refusal.value) == message

@@ -7,19 +7,48 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 _LEAST_CHANCE = 1e-250  # scipy overflows on a chance near the least float, so less counts as 0
+_NEGLIGIBLE = 1e-22
 
 
-def likely_counts(mean: NDArray[np.float64] | float, variance: float, most: int) -> NDArray:
-    """For each mean, a run of counts that holds a sum of ``most`` independent 0/1 variables.
-
-    By Bernstein's inequality the sum falls outside the run with probability below 1e-21.
-    """
-    reach = math.ceil(10 * math.sqrt(variance) + 35)
-    width = min(2 * reach, most) + 1
-    first = np.clip(np.round(mean) - reach, 0, most + 1 - width).astype(np.int64)
-    return first[..., None] + np.arange(width)
+def reach(variance: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    """A count is this far from its mean with chance below 1e-21, by Bernstein's inequality."""
+    return 10 * np.sqrt(variance) + 35
 
 
 def binomial(counts: ArrayLike, tosses: int, p: NDArray[np.float64] | float) -> NDArray[np.float64]:
     """The chance of each count of heads, when each toss is a head with chance p."""
     return stats.binom.pmf(counts, tosses, np.where(p < _LEAST_CHANCE, 0, p))
+
+
+def heads(p: NDArray[np.float64], start: int, stop: int) -> tuple[NDArray, NDArray]:
+    """The likely counts of heads among the coins p[start:stop], and the chance of each count.
+
+    If p is a single number, it is every coin's chance.
+    """
+    n = stop - start
+    if p.ndim and n:
+        coins = p[start:stop]
+        counts = _likely_counts(coins.sum(), float(coins @ (1 - coins)), n)
+        return counts, _poisson_binomial(coins, counts[-1])[counts]
+    each = p.item(0)
+    counts = _likely_counts(n * each, n * each * (1 - each), n)
+    chances = binomial(counts, n, each)
+    return counts[chances > _NEGLIGIBLE], chances[chances > _NEGLIGIBLE]
+
+
+def _likely_counts(mean: float, variance: float, n: int) -> NDArray[np.int64]:
+    low = max(math.floor(mean - reach(variance)), 0)
+    high = min(math.ceil(mean + reach(variance)), n)
+    return np.arange(low, high + 1)
+
+
+def _poisson_binomial(p: NDArray[np.float64], top: int) -> NDArray[np.float64]:
+    """The coefficients of ∏(1 − pᵢ + pᵢz) up to z^top, multiplying factors in pairs by FFT."""
+    factors = np.column_stack([1 - p, p])
+    while len(factors) > 1:
+        if len(factors) % 2:
+            factors = np.vstack([factors, np.eye(1, factors.shape[1])])  # the polynomial 1
+        length = 2 * factors.shape[1] - 1
+        spectra = np.fft.rfft(factors, length)
+        factors = np.fft.irfft(spectra[::2] * spectra[1::2], length)[:, : top + 1]
+    return factors[0].clip(0)

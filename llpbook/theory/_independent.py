@@ -8,9 +8,10 @@ from scipy import optimize, stats
 
 from llpbook import _checks
 from llpbook._checks import Number
-from llpbook.theory._binomial import binomial, likely_counts
+from llpbook.theory._binomial import binomial, reach
 
 _LARGEST_BAG = 10**8
+_BATCH = 2000  # values of β at a time, to bound the memory
 _GRID_POINTS = 201  # enough to find the right stretch of a curve that turns at most once
 _REFINEMENTS = 7  # the last grid has a step of 1e-8, and the error at a maximum is its square
 _ROUNDING = 1e-13  # the relative error allowed for in a computed chance of a miss
@@ -23,14 +24,21 @@ def _size_and_miscount(bag_size: int, epsilon: Number) -> tuple[int, int]:
 
 
 def _miss(beta: ArrayLike, r: int, k: int) -> NDArray[np.float64]:
-    """P(|S| > k). Given j mistakes in the bag, their signs are j tosses of a fair coin."""
-    flat, found = np.ravel(beta), []
-    for part in np.array_split(flat[:, None], 1 + len(flat) * math.isqrt(r) // 50_000):
-        j = likely_counts(r * part[:, 0], r * (part * (1 - part)).max(initial=0), r)
-        distinct, where = np.unique(j, return_inverse=True)
-        lopsided = 2 * stats.binom.cdf((distinct - k - 1) // 2, distinct, 0.5)
-        found.append((binomial(j, r, part) * lopsided[where.reshape(j.shape)]).sum(axis=1))
-    return np.concatenate(found).clip(0, 1).reshape(np.shape(beta))
+    """P(|S| > k), as the sum over j of P(j mistakes)·P(their j fair signs sum to beyond ±k)."""
+    if np.size(beta) > _BATCH:
+        halves = np.array_split(np.ravel(beta), 2)
+        return np.concatenate([_miss(half, r, k) for half in halves]).reshape(np.shape(beta))
+    beta = np.expand_dims(beta, -1)
+    variance = r * beta * (1 - beta)
+    # The terms for even j, and those for odd j, change on the scale of a standard deviation. So
+    # six terms in each give the same sum to rounding, and an odd stride takes both kinds in turn.
+    stride = 1 + 2 * (np.sqrt(variance) // 12)
+    steps = min(math.ceil((reach(variance) / stride).max(initial=0)), r)
+    j = np.round(r * beta) + stride * np.arange(-steps, steps + 1)
+    distinct, where = np.unique(j.clip(0), return_inverse=True)
+    beyond = 2 * stats.binom.cdf((distinct - k - 1) // 2, distinct, 0.5)
+    terms = binomial(j, r, beta) * beyond[where.reshape(j.shape)]
+    return (stride * terms).sum(axis=-1).clip(0, 1)
 
 
 def match_probability(
@@ -135,8 +143,8 @@ def mixture_purity(priors: ArrayLike | Number, bag_size: int, eta: Number) -> fl
     0.8647
     """
     alpha = _checks.probabilities("priors", priors)
-    r = _checks.whole("bag_size", bag_size)
+    r = _checks.positive("bag_size", _checks.whole("bag_size", bag_size))
     if not alpha.size:
         _checks.refuse("priors", priors, "at least one number in [0, 1]")
     margin = float(_checks.probability("eta", eta)) - np.minimum(alpha, 1 - alpha).max()
-    return -math.expm1(-2 * r * margin**2) if margin > 0 else 0.0
+    return -math.expm1(-2 * margin**2 * r) if margin > 0 else 0.0

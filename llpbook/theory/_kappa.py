@@ -1,6 +1,6 @@
 """Section 6.3: the κ-model, in which each of n instances joins a bag by its own coin toss."""
 
-import bisect
+import functools
 import math
 from fractions import Fraction
 
@@ -10,9 +10,16 @@ from scipy import optimize, special
 
 from llpbook import _checks
 from llpbook._checks import Number
-from llpbook.theory._binomial import binomial, likely_counts
+from llpbook.theory._binomial import heads
 
-_MOST = 10**10
+# Limits that keep a call to seconds. Its cost follows the variance of the number of errors drawn.
+_MOST_INSTANCES = 10**10
+_MOST_VARIANCE = 10**6
+_MOST_SEARCHED_VARIANCE = 10**7
+# Ruling out every larger total takes a step for each unit of variance, and more if δ is tiny.
+_MOST_PROVED_VARIANCE = 25
+_FINEST_SHARE = 1 / 250
+_ROUNDING = 1e-14  # a tie with 1 − δ passes, whichever way it is rounded
 
 
 def _chances(n: int, p: ArrayLike | Number) -> NDArray[np.float64]:
@@ -20,31 +27,6 @@ def _chances(n: int, p: ArrayLike | Number) -> NDArray[np.float64]:
     if chances.shape not in ((), (n,)):
         _checks.refuse("p", f"shape {chances.shape}", f"one number, or a vector of n = {n}")
     return chances
-
-
-def _poisson_binomial(p: NDArray[np.float64], top: int) -> NDArray[np.float64]:
-    """The coefficients of the product of all the 1 − p + pz, multiplied in pairs, up to z^top."""
-    factors = np.column_stack([1 - p, p])
-    while len(factors) > 1:
-        if len(factors) % 2:
-            factors = np.vstack([factors, np.eye(1, factors.shape[1])])
-        length = 2 * factors.shape[1] - 1
-        spectra = np.fft.rfft(factors, length)
-        factors = np.fft.irfft(spectra[::2] * spectra[1::2], length)[:, : top + 1]
-    return factors[0].clip(0)
-
-
-def _drawn(p: NDArray[np.float64], start: int, stop: int) -> tuple[NDArray, NDArray]:
-    """How many of the instances from start to stop a bag may draw, and the chance of each count."""
-    n = stop - start
-    if p.ndim and n:
-        own = p[start:stop]
-        counts = likely_counts(own.sum(), float(own @ (1 - own)), n)
-        return counts, _poisson_binomial(own, counts[-1])[counts]
-    each = p.item(0)
-    counts = likely_counts(n * each, n * each * (1 - each), n)
-    chances = binomial(counts, n, each)
-    return counts[chances > 1e-22], chances[chances > 1e-22]
 
 
 def kappa_match_probability(
@@ -73,26 +55,35 @@ def kappa_match_probability(
     >>> round(kappa_match_probability(10**6, 1e-4, 30_000, 30_000, epsilon=0.05), 4)
     0.957
     """
-    n = _checks.whole("n", n, high=_MOST)
-    up = _checks.whole("false_positives", false_positives, 0)
-    down = _checks.whole("false_negatives", false_negatives, 0)
-    errors = _checks.whole("false_positives + false_negatives", up + down, 0, n)
+    n = _checks.whole("n", n, high=_MOST_INSTANCES)
+    false_positives = _checks.whole("false_positives", false_positives, 0)
+    false_negatives = _checks.whole("false_negatives", false_negatives, 0)
+    w = _checks.whole("false_positives + false_negatives", false_positives + false_negatives, 0, n)
     p = _chances(n, p)
-    variance = p[:errors] @ (1 - p[:errors]) if p.ndim else errors * p * (1 - p)
-    _checks.whole("the variance of the number of errors drawn", int(variance), 0, 10**6)
-    tolerance = _checks.probability("epsilon", epsilon) or Fraction(1, n + 1)  # acts as 0 does
-    (a, chance_a), (b, chance_b) = _drawn(p, 0, up), _drawn(p, up, errors)
-    others, chance_others = _drawn(p, errors, n)
-    at_least = np.append(chance_others[::-1].cumsum()[::-1], 0)
+    variance = p[:w] @ (1 - p[:w]) if p.ndim else w * p * (1 - p)
+    _checks.whole("the variance of the number of errors drawn", int(variance), 0, _MOST_VARIANCE)
+    return _match(n, p, false_positives, w, _checks.probability("epsilon", epsilon))
 
-    # A gap a − b is forgiven in a bag of size |a − b|/ε or more, which the others must fill up.
-    gaps = range(a[0] - b[-1], a[-1] - b[0] + 1)
-    top, bottom = tolerance.as_integer_ratio()
-    size = np.array([min(-(-abs(gap) * bottom // top), n + 1) for gap in gaps])
-    total = 0.0
-    for rows in np.array_split(np.arange(len(a)), 1 + len(a) * len(b) // 10**6):
-        needed = size[a[rows, None] - b - gaps.start] - a[rows, None] - b
-        total += chance_a[rows] @ at_least.take(needed - others[0], mode="clip") @ chance_b
+
+def _match(n: int, p: NDArray, false_positives: int, w: int, epsilon: Fraction) -> float:
+    """P(|a − b| ≤ ε(a + b + c)), where a bag draws a and b of the two kinds of error, c others."""
+    kinds = [heads(p, 0, false_positives), heads(p, false_positives, w)]
+    (a, chance_a), (b, chance_b) = sorted(kinds, key=lambda kind: len(kind[0]))  # the loop's cost
+    c, chance_c = heads(p, w, n)
+    # np.interp looks a count up in a table, and left and right are the values beyond its ends.
+    b_is = functools.partial(np.interp, xp=b, fp=chance_b, left=0, right=0)
+    b_at_most = functools.partial(np.interp, xp=b, fp=chance_b.cumsum(), left=0)
+    c_at_least = functools.partial(np.interp, xp=c, fp=chance_c[::-1].cumsum()[::-1], right=0)
+
+    # Even the smallest likely bag forgives a miscount |a − b| of up to k.
+    k = math.floor(epsilon * int(a[0] + b[0] + c[0]))
+    total = chance_a @ (b_at_most(a + k) - b_at_most(a - k - 1))
+    # A larger miscount S needs a bag of size |S|/ε or more, which the others must fill up.
+    miscounts = np.arange(a[0] - b[-1], a[-1] - b[0] + 1)
+    most_forgiven = math.floor(epsilon * int(a[-1] + b[-1] + c[-1]))
+    for S in miscounts[(k < abs(miscounts)) & (abs(miscounts) <= most_forgiven)].tolist():
+        size = math.ceil(abs(S) / epsilon)
+        total += chance_a @ (b_is(a - S) * c_at_least(size - a - (a - S)))
     return min(float(total), 1.0)
 
 
@@ -100,27 +91,45 @@ def kappa_worst_case(n: int, p: Number, epsilon: Number, delta: Number) -> int:
     """The most errors with which a classifier still matches with probability at least 1 − δ.
 
     Every instance has the same chance p, and δ is at least 10⁻⁹. An even split between false
-    positives and false negatives provably hides errors best, so only that is tried. One more error
-    can *raise* the match probability, so even and odd totals are searched apart: the largest is
-    tried first, and if it fails we bisect. The answer always passes. That no larger total passes
-    agrees with exhaustive search wherever we have compared them, but is not proved in general.
+    positives and false negatives provably hides errors best, so only that is tried. The answer
+    always passes. More errors can *raise* the match probability, so we search by branch and bound.
+    That proves the answer the largest when n < 1,000 and np(1 − p) ≤ 25. Beyond that it is partly
+    or wholly bisection, which in our exhaustive comparisons erred only when np(1 − p) < 2.
 
     >>> kappa_worst_case(10**6, 1e-4, epsilon=0.05, delta=0.05)
     64250
     """
-    n, p = _checks.whole("n", n, high=_MOST), _checks.probability("p", p)
-    allowed = _checks.probability("delta", delta, "[1e-9, 1)")
+    n = _checks.whole("n", n, high=_MOST_INSTANCES)
+    chance = np.array(float(_checks.probability("p", p)))
+    epsilon = _checks.probability("epsilon", epsilon)
+    needed = 1 - float(_checks.probability("delta", delta, "[1e-9, 1)")) - _ROUNDING
+    v = chance * (1 - chance)
 
-    def fails(errors: int) -> bool:
-        chance = kappa_match_probability(n, p, errors // 2, errors - errors // 2, epsilon)
-        return chance < 1 - float(allowed) - 1e-14  # a tie passes, whichever way it is rounded
+    @functools.cache
+    def match(w: int) -> float:
+        return _match(n, chance, w // 2, w, epsilon)
 
-    def last(totals: range) -> int:
-        if not fails(totals[-1]):
-            return totals[-1]
-        return totals.start + 2 * (bisect.bisect(totals, False, key=fails) - 1)
+    def last_passing(low: int, high: int) -> int:
+        """The largest of low, low + 2, ..., high that passes, or else 0, which always does."""
+        if match(high) >= needed:
+            return high
+        if high - low <= 2:
+            return low if match(low) >= needed else 0
+        # Two more errors, one of each kind, matter only if a bag draws just one: a chance of 2v.
+        # So the curve's second differences are at least −(2v)², which limits how far it can bulge.
+        careful = n * v <= _MOST_PROVED_VARIANCE and high - low > _FINEST_SHARE * n
+        bulge = (v * (high - low)) ** 2 / 8 if careful else 0
+        if max(match(low), match(high)) + bulge < needed:
+            return 0
+        middle = low + (high - low) // 4 * 2
+        return last_passing(middle, high) or last_passing(low, middle)
 
-    return max(last(range(0, n + 1, 2)), last(range(1, n + 1, 2)))
+    top = math.ceil(min(n, kappa_error_bound(n, chance, epsilon, delta, "bessel") + 1))
+    if top == n and match(n) >= needed:
+        return n
+    if top * v > _MOST_SEARCHED_VARIANCE:
+        _checks.refuse("n, p or epsilon", top, "smaller, to leave fewer totals of errors to search")
+    return max(last_passing(w % 2, w) for w in (top - 1, top))
 
 
 def kappa_error_bound(
@@ -132,41 +141,30 @@ def kappa_error_bound(
     and v is the least of the pᵢ(1 − pᵢ). A bound of n or more says nothing, and it is infinite
     when some pᵢ is 0 or 1.
 
-    Parameters
-    ----------
-    n : int
-        The number of instances, up to 10¹⁰.
-    p : number or vector of n numbers in [0, 1]
-        The chance that each joins a bag.
-    epsilon : number in [0, 1]
-        The tolerance.
-    delta : number in (0, 1)
-        The share of bags that may miss it.
-    method : {"gaussian", "bessel"}
-        ``"gaussian"`` is the formula above, from P(S = j) ≤ √(π/(8V)). ``"bessel"`` solves the
-        sharper P(S = j) ≤ exp(−V)·I₀(V) for V instead.
+    That rests on P(S = j) ≤ √(π/(8V)), for a miscount S of variance V. ``method="bessel"`` solves
+    the sharper P(S = j) ≤ exp(−V)·I₀(V) for V instead. δ is in (0, 1), and the other arguments
+    are those of ``kappa_match_probability``.
 
-    Examples
-    --------
     >>> round(kappa_error_bound(10**6, 1e-4, epsilon=0.05, delta=0.05))
     559291
     >>> round(kappa_error_bound(10**6, 1e-4, epsilon=0.05, delta=0.05, method="bessel"))
     229215
     """
-    if method not in ("gaussian", "bessel"):
-        _checks.refuse("method", method, "'gaussian' or 'bessel'")
-    n = _checks.whole("n", n, high=_MOST)
-    chances = _chances(n, p)
-    top, bottom = _checks.probability("epsilon", epsilon).as_integer_ratio()
-    allowed = float(_checks.probability("delta", delta, "(0, 1)"))
-    v = float((chances * (1 - chances)).min())
+    _checks.choice("method", method, "gaussian", "bessel")
+    n = _checks.whole("n", n, high=_MOST_INSTANCES)
+    p = _chances(n, p)
+    epsilon = _checks.probability("epsilon", epsilon)
+    delta = float(_checks.probability("delta", delta, "(0, 1)"))
+    v = float((p * (1 - p)).min())
     if v == 0:
         return math.inf
-    t, chance_t = _drawn(chances, 0, n)
-    gaps = np.array([2 * (size * top // bottom) + 1 for size in t.tolist()])
-    bracket = chance_t.cumsum() - allowed
-    peak = min(float((bracket.clip(1e-100) / gaps).max()), 1.0)
-    variance = math.pi / 8 / peak**2
+    t, chance_t = heads(p, 0, n)
+    forgiven = t.astype(object) * epsilon.numerator // epsilon.denominator  # ⌊εt⌋, exactly
+    # One of the 2⌊εt⌋ + 1 miscounts that match must be at least this likely.
+    peak = min(((chance_t.cumsum() - delta) / (2 * forgiven + 1)).max(), 1.0)
+    if peak <= 0:  # δ is within rounding of 1
+        return math.inf
+    V = math.pi / 8 / peak**2
     if method == "bessel":
-        variance = optimize.brentq(lambda V: special.i0e(V) - peak, 0, variance)
-    return variance / v
+        V = optimize.brentq(lambda V: special.i0e(V) - peak, 0, V)
+    return V / v

@@ -1,12 +1,11 @@
 """From bags to labels: two bounds that go from training proportions to an instance error."""
 
-import math
-
+from mpmath import mp
 from numpy.typing import ArrayLike
 
 from llpbook import _checks
 from llpbook._checks import Number
-from llpbook.theory._bounds import deviation_bound
+from llpbook.theory._bounds import deviation_bound, real
 from llpbook.theory._purity import instance_error_range
 
 
@@ -27,13 +26,11 @@ def realizable_error_bound(vc_dim: int, bag_size: int, n_bags: int, delta: Numbe
     d = _checks.whole("vc_dim", vc_dim)
     r = _checks.whole("bag_size", bag_size)
     m = _checks.whole("n_bags", n_bags)
-    failure = _checks.probability("delta", delta, "(0, 1)")
-    if m < d:
+    delta = real(_checks.probability("delta", delta, "(0, 1)"))
+    gamma = 2 * (d * mp.log(2 * mp.e * r * m / d, 2) + mp.log(2 / delta, 2)) / m
+    if m < d or gamma >= 1 / 2:
         return 1.0
-    gamma = 2 / m * (d * math.log2(2 * math.e * r * m / d) + math.log2(2 / failure))
-    if gamma >= 1 / 2:
-        return 1.0
-    return -math.expm1(math.log1p(-2 * gamma) / r)
+    return float(-mp.expm1(mp.log1p(-2 * gamma) / r))
 
 
 def certified_error(predicted: ArrayLike, observed: ArrayLike, vc_dim: int, delta: Number) -> float:

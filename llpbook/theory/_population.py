@@ -16,10 +16,10 @@ def mean_size_failure(n_bags: int, margin: Number, spread: Number) -> float:
     >>> round(mean_size_failure(100, margin=5, spread=50), 4)
     0.1353
     """
-    m = _checks.whole("n_bags", n_bags)
+    m = _checks.positive("n_bags", _checks.whole("n_bags", n_bags))
     margin = _checks.positive("margin", margin)
     spread = _checks.positive("spread", spread, or_zero=True)
-    return math.exp(-2 * m * (margin / spread) * (margin / spread)) if spread else 0.0
+    return math.exp(-2 * (margin / spread) * (margin / spread) * m) if spread else 0.0
 
 
 def population_sample_size(epsilon: Number, delta: Number) -> int:

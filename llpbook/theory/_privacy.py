@@ -4,17 +4,20 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import integrate, stats
+from scipy import integrate
 
 from llpbook import _checks
 from llpbook._checks import Number, Seed
+from llpbook.theory._binomial import heads
+
+_NOISE_REACH = 40  # in units of its scale; Laplace noise goes further with chance 4e-18
 
 
 def _counts(name: str, values: ArrayLike) -> NDArray[np.float64]:
     allowed = "whole numbers of at least 0"
     try:
         array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         _checks.refuse(name, values, allowed)
     bad = ~np.isfinite(array) | (array < 0) | (array != np.floor(array))
     if bad.any():
@@ -68,11 +71,13 @@ def privacy_loss(counts: ArrayLike, other: ArrayLike, scale: Number) -> Number:
     >>> privacy_loss([30, 70], [31, 69], scale=2)
     1.0
     """
-    first, second = _counts("counts", counts), _counts("other", other)
+    shape = _counts("counts", counts).shape
+    if _counts("other", other).shape != shape:
+        _checks.refuse("the shape of other", np.shape(other), f"that of counts, {shape}")
     _checks.positive("scale", scale)
-    if first.shape != second.shape:
-        _checks.refuse("the shape of other", second.shape, f"that of counts, {first.shape}")
-    return int(np.abs(first - second).sum()) / scale
+    # Python's integers keep a difference of 1 between counts of any size.
+    pairs = zip(np.asarray(counts, object).flat, np.asarray(other, object).flat, strict=True)
+    return sum(abs(int(count) - int(neighbour)) for count, neighbour in pairs) / scale
 
 
 def noisy_proportion_size(theta: Number, delta: Number, scale: Number) -> int:
@@ -85,7 +90,8 @@ def noisy_proportion_size(theta: Number, delta: Number, scale: Number) -> int:
     """
     theta = _checks.positive("theta", theta)
     delta = _checks.probability("delta", delta, "(0, 1)")
-    size = _checks.positive("scale", scale) * (2 + 1 / theta) * (math.log(2) - math.log(delta))
+    logarithm = math.log(2 * delta.denominator) - math.log(delta.numerator)  # 2/δ may overflow
+    size = _checks.positive("scale", scale) * (2 + 1 / theta) * logarithm
     return math.ceil(_checks.positive("the size needed", size))
 
 
@@ -97,22 +103,26 @@ def noisy_proportion_failure(n: int, proportion: Number, theta: Number, scale: N
     >>> round(noisy_proportion_failure(163, 0.25, 0.05, scale=2), 4)
     0.0051
     """
-    size = _checks.whole("n", n) / _checks.positive("scale", scale)
+    size = _checks.positive("n", _checks.whole("n", n)) / _checks.positive("scale", scale)
     p = float(_checks.probability("proportion", proportion))
-    within = _checks.positive("theta", theta)
+    theta = _checks.positive("theta", theta)
+    gaps = np.array([-theta, theta])
 
+    @np.errstate(all="ignore")
     def density_of_a_miss(g: float) -> float:
-        # Given the noise g on the positives, the noisy total must lie between two ends, or outside
-        # them when the allowed ratios include 0. All is in units of the scale.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ends = np.nan_to_num(np.divide(size * p + g, [p - within, p + within])) - size - g
-        between = abs(np.diff(_laplace_cdf(ends))[0])
-        return math.exp(-abs(g)) / 2 * (1 - between if p >= within else between)
+        # In units of the scale, with noise g on the positives and h on the negatives, the ratio is
+        # (size·p + g)/(size + g + h). It is p ± θ at two values of h. A match lies between them,
+        # or outside them when the allowed ratios include 0.
+        h = np.nan_to_num(((1 - p - gaps) * g - gaps * size) / (p + gaps))
+        between = abs(np.diff(_laplace_cdf(h))[0])
+        return math.exp(-abs(g)) / 2 * (1 - between if p >= theta else between)
 
-    # The integrand has a corner where either noise is zero at an end, and where the ends cross.
-    corners = [size * step / (1 - p - step) for step in (within, -within) if 1 - p - step]
-    inside = sorted({corner for corner in [0, -size * p, *corners] if abs(corner) < 40})
-    return integrate.quad(density_of_a_miss, -40, 40, points=inside, limit=200)[0]
+    # The integrand has a corner where g is 0, where the two values of h cross, and where one is 0.
+    corners = [0, -size * p, *(size * gap / (1 - p - gap) for gap in gaps.tolist() if 1 - p - gap)]
+    points = sorted({corner for corner in corners if abs(corner) < _NOISE_REACH})
+    return integrate.quad(density_of_a_miss, -_NOISE_REACH, _NOISE_REACH, points=points, limit=200)[
+        0
+    ]
 
 
 def _laplace_cdf(x: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -141,9 +151,11 @@ def label_recovery(bag_size: int, eta: Number, scale: Number = 0) -> float:
     (0.75, 0.9449)
     """
     r = _checks.whole("bag_size", bag_size, high=10**7)
-    rate = float(_checks.probability("eta", eta, "[0, 1/2]"))
-    noise = _checks.positive("scale", scale, or_zero=True)
-    count = np.arange(r + 1)
-    lead = np.abs(count - r / 2)
-    unshaken = -np.expm1(-lead / noise) if noise else 1
-    return float(0.5 + stats.binom.pmf(count, r, rate) @ (lead / r * unshaken))
+    eta = float(_checks.probability("eta", eta, "[0, 1/2]"))
+    scale = _checks.positive("scale", scale, or_zero=True)
+    counts, chances = heads(np.array(eta), 0, r)
+    # The majority's label scores 1/2 + lead/r, and noise hides it with chance exp(−lead/scale)/2.
+    lead = np.abs(counts - r / 2)
+    with np.errstate(over="ignore"):
+        advantage = lead / r * (-np.expm1(-lead / scale) if scale else 1)
+    return float(1 / 2 + chances @ advantage)

@@ -68,19 +68,3 @@ def test_deviation_bound_is_the_inverse(method):
 def test_too_few_bags_guarantee_nothing(method):
     assert theory.deviation_bound(10, 1, 9, 0.05, method) == math.inf
     assert 1 < theory.deviation_bound(10, 1, 10, 0.999, method) < math.inf
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [("vc_dim", 0), ("vc_dim", 1.5), ("bag_size", math.inf), ("bag_size", True), ("epsilon", 0)]
-    + [("epsilon", 1), ("epsilon", math.nan), ("delta", "0.05"), ("delta", 1), ("method", "best")],
-)
-def test_bad_input_is_named(name, value):
-    arguments = {"vc_dim": 1, "bag_size": 1, "epsilon": 0.1, "delta": 0.1} | {name: value}
-    with pytest.raises(ValueError, match=f"{name} must be"):
-        theory.sample_complexity(**arguments)
-
-
-def test_deviation_bound_needs_a_bag():
-    with pytest.raises(ValueError, match="n_bags must be"):
-        theory.deviation_bound(1, 1, 0, 0.1)

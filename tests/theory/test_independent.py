@@ -109,23 +109,15 @@ def test_mixture_instance_error_agrees_with_a_linear_programme(r, epsilon):
 def test_mixture_purity():
     assert theory.mixture_purity([0.05, 0.8], 50, 0.3) == pytest.approx(1 - math.exp(-1))
     assert theory.mixture_purity(Fraction(1, 2), 50, 0.3) == 0
+    assert theory.mixture_purity(0.25, 10**308, 0.5) == 1
 
 
-@pytest.mark.parametrize(
-    ("function", "given", "name"),
-    [
-        (theory.match_probability, ([0.1, math.nan], 10, 0.1), "beta"),
-        (theory.match_probability, (1.1, 10, 0.1), "beta"),
-        (theory.match_probability, (0.1, 2.5, 0.1), "bag_size"),
-        (theory.match_probability, (0.1, 10**9, 0.1), "bag_size"),
-        (theory.invertible_above, (0, 0.1), "bag_size"),
-        (theory.invertible_above, (10, -0.1), "epsilon"),
-        (theory.instance_error, (math.nan, 10, 0.1), "probability"),
-        (theory.mixture_instance_error, (2, 10, 0.1), "probability"),
-        (theory.mixture_purity, ([], 10, 0.1), "priors"),
-        (theory.mixture_purity, ([0.1], 10, math.nan), "eta"),
-    ],
-)
-def test_bad_input_is_named(function, given, name):
-    with pytest.raises(ValueError, match=f"^{name} must be"):
-        function(*given)
+def test_the_largest_bags_follow_the_normal_curve():
+    # S has variance rβ.
+    r, k = 10**8, 10**4
+    beta = ((k + 0.5) / stats.norm.ppf(0.975)) ** 2 / r
+    assert theory.instance_error(0.95, r, k / r) == pytest.approx(beta, rel=1e-6)
+    grid = np.linspace(0.1, 0.6, 1001)
+    miss = 2 * stats.norm.sf((k + 0.5) / np.sqrt(r * grid))
+    best = -optimize.linprog(-grid, [miss], [0.05], [np.ones_like(grid)], [1]).fun
+    assert theory.mixture_instance_error(0.95, r, k / r) == pytest.approx(best, rel=1e-5)

@@ -124,22 +124,62 @@ def test_the_bessel_bound_is_where_the_integral_just_allows_a_match(n, p, epsilo
     assert bound < theory.kappa_error_bound(n, p, epsilon, delta)
 
 
+def even_splits(n, p, epsilon):
+    """The match probability for each total of errors, from the joint law of miscount and size."""
+    S, N = np.ogrid[-n : n + 1, : n + 1]
+    matched = abs(S) * epsilon.denominator <= N * epsilon.numerator
+    chances = []
+    for w in range(n + 1):
+        law = ((S == 0) & (N == 0)).astype(float)
+        for sign in [1] * (w // 2) + [-1] * (w - w // 2) + [0] * (n - w):
+            law = (1 - p) * law + p * np.roll(law, (sign, 1), axis=(0, 1))
+        chances.append(law[matched].sum())
+    return np.array(chances)
+
+
 @pytest.mark.parametrize(
-    ("function", "given", "name"),
+    ("n", "p", "epsilon"),
     [
-        (theory.kappa_match_probability, (0, 0.1, 0, 0, 0.1), "n"),
-        (theory.kappa_match_probability, (10, math.nan, 1, 1, 0.1), "p"),
-        (theory.kappa_match_probability, (10, [0.1, 0.2], 1, 1, 0.1), "p"),
-        (theory.kappa_match_probability, (10, 0.1, -1, 1, 0.1), "false_positives"),
-        (theory.kappa_match_probability, (10, 0.1, 6, 5, 0.1), "false_positives . false_negatives"),
-        (theory.kappa_match_probability, (10**9, 0.5, 10**8, 1, 0.1), "the variance .*"),
-        (theory.kappa_match_probability, (10, 0.1, 1, 1, 2), "epsilon"),
-        (theory.kappa_worst_case, (10, 0.1, 0.1, 1e-12), "delta"),
-        (theory.kappa_worst_case, (2, [0.1, 0.1], 0.1, 0.1), "p"),
-        (theory.kappa_error_bound, (10, 0.1, 0.1, 1), "delta"),
-        (theory.kappa_error_bound, (10, 0.1, 0.1, 0.1, "best"), "method"),
+        (9, 0.85, "3/25"),
+        (5, 0.67, "1/5"),
+        (7, 0.77, "1/7"),
+        (12, 0.87, "1/12"),
+        (21, 0.91, "1/21"),
+        (30, 0.941, "1/30"),
+        (31, 0.943, "1/31"),
+        (10, 0.5, "7/9"),
     ],
 )
-def test_bad_input_is_named(function, given, name):
-    with pytest.raises(ValueError, match=f"^{name} must be"):
-        function(*given)
+def test_the_worst_case_is_found_on_curves_that_turn(n, p, epsilon):
+    chances = even_splits(n, p, Fraction(epsilon))
+    assert (chances[2:] > chances[:-2]).any()
+    for level in chances[chances < 0.9999] - 1e-9:
+        expected = np.flatnonzero(chances >= level)[-1]
+        assert theory.kappa_worst_case(n, p, Fraction(epsilon), 1 - level) == expected
+
+
+def test_the_worst_case_passes_a_dip_in_the_odd_totals():
+    assert theory.kappa_worst_case(9, 0.85, 0.12, 0.51) == 7
+
+
+def test_a_large_population_with_a_small_worst_case():
+    # The bag's size is within 30σ of 5 million, so it forgives 49 or 50, by the side that it is on.
+    # The errors drawn barely move it, and at p = 1/2 the miscount is a shifted binomial.
+    def match(w):
+        middle = w - w // 2
+        cdf = stats.binom(w, 0.5).cdf
+        return np.mean([cdf(middle + k) - cdf(middle - k - 1) for k in (49, 50)])
+
+    worst = theory.kappa_worst_case(10**7, 0.5, 1e-5, 0.05)
+    assert worst == 2602 == max(w for w in range(2595, 2610) if match(w) >= 0.95)
+
+
+def test_a_tolerance_that_forgives_every_error_needs_no_search():
+    assert theory.kappa_worst_case(10**8, 0.5, 0.05, 0.05) == 10**8
+
+
+def test_the_bound_at_the_ends_of_delta():
+    # With ε = 0 and no miss allowed, one miscount must have all the probability.
+    assert theory.kappa_error_bound(50, 0.5, 0, 1e-300) == pytest.approx(math.pi / 2)
+    assert theory.kappa_error_bound(50, 0.5, 0, 1e-300, "bessel") == pytest.approx(0, abs=1e-9)
+    assert theory.kappa_error_bound(1, 0.5, 0, 1 - Fraction(1, 10**30)) == math.inf

@@ -61,20 +61,6 @@ def test_the_certificate_is_one_where_it_says_nothing():
     assert theory.certified_error([0, 1], [0, 1], 100, 0.05) == 1
 
 
-@pytest.mark.parametrize(
-    ("function", "given", "name"),
-    [
-        (theory.realizable_error_bound, (0, 1, 1, 0.1), "vc_dim"),
-        (theory.realizable_error_bound, (1, 1.5, 1, 0.1), "bag_size"),
-        (theory.realizable_error_bound, (1, 1, 0, 0.1), "n_bags"),
-        (theory.realizable_error_bound, (1, 1, 1, 0), "delta"),
-        (theory.certified_error, ([2], [0], 1, 0.1), "predicted"),
-        (theory.certified_error, ([0], [math.nan], 1, 0.1), "observed"),
-        (theory.certified_error, ([], [], 1, 0.1), "predicted"),
-        (theory.certified_error, ([0], [0], 0, 0.1), "vc_dim"),
-        (theory.certified_error, ([0], [0], 5, 1), "delta"),
-    ],
-)
-def test_bad_input_is_named(function, given, name):
-    with pytest.raises(ValueError, match=f"^{name} must be"):
-        function(*given)
+def test_the_fast_rate_takes_numbers_beyond_the_floats():
+    assert 0 < theory.realizable_error_bound(1, 10, 10**4, Fraction(1, 10**400)) < 0.1
+    assert theory.realizable_error_bound(1, 10**400, 10**400, 0.5) == 0

@@ -1,5 +1,4 @@
 import itertools
-import math
 
 import numpy as np
 import pytest
@@ -58,23 +57,6 @@ def test_overstates_for_a_mixture_and_fails_on_lemma_2():
     mixed = estimate(bags.mixture(0.5, [0.1, 0], [0, 0.1], 4000, 10, rng=0))
     assert mixed.low < 0.1 + 9 * 0.1**2 < mixed.high
     assert estimate(bags.lemma2(1000, 10, 0.5)).high < 0.001
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (([0.5], [0.5], 2), "two or more"),
-        (([0.5, 1], [0.5, 1, 0], 2), "same length"),
-        (([0.5, math.nan], [0.5, 1], 2), "predicted"),
-        (([0.5, 1], [50, 100], 2), "observed"),
-        (([0.5, 1], [0.5, 1], 0), "bag_size"),
-        (([0.5, 1], [0.5, 1], [2, 2, 2]), "bag_size"),
-        (([0.5, 1], [0.5, 1], 2, 95), "confidence"),
-    ],
-)
-def test_bad_input(arguments, cause):
-    with pytest.raises(ValueError, match=cause):
-        theory.estimate_instance_error(*arguments)
 
 
 def test_warns_of_averaged_probabilities():

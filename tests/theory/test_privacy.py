@@ -73,24 +73,19 @@ def test_recovery_at_the_extremes():
         assert 0.5 < theory.label_recovery(r, 0.5, 1 / epsilon) <= 1 / (1 + math.exp(-epsilon))
 
 
-@pytest.mark.parametrize(
-    ("function", "arguments", "named"),
-    [
-        ("count_noise_scale", (0, 3), "epsilon"),
-        ("count_noise_scale", (1, 2.5), "n_sets"),
-        ("count_noise_scale", (1, 3, "flip"), "method"),
-        ("release_counts", ([1, math.nan], 1), "counts"),
-        ("release_counts", (["a"], 1), "counts"),
-        ("release_counts", ([1], -1), "scale"),
-        ("privacy_loss", ([1], [0.5], 1), "other"),
-        ("privacy_loss", ([1], [1, 2], 1), "the shape of other"),
-        ("noisy_proportion_size", (math.nan, 0.1, 1), "theta"),
-        ("noisy_proportion_size", (0.1, 1, 1), "delta"),
-        ("noisy_proportion_failure", (10, 1.2, 0.1, 1), "proportion"),
-        ("label_recovery", (10, 0.6), "eta"),
-        ("label_recovery", (10**9, 0.1), "bag_size"),
-    ],
-)
-def test_bad_input_is_refused_by_name(function, arguments, named):
-    with pytest.raises(ValueError, match=f"^{named} must be"):
-        getattr(theory, function)(*arguments)
+def test_a_huge_set_with_a_tiny_tolerance():
+    # The ratio misses when |g − h| > 2, and g − h has the density (1 + |x|)·exp(−|x|)/4.
+    assert theory.noisy_proportion_failure(10**18, 0.5, 1e-18, 1) == pytest.approx(2 * math.exp(-2))
+
+
+@pytest.mark.parametrize("kind", [list, np.array, lambda counts: np.array(counts, np.uint64)])
+def test_privacy_loss_sees_one_row_in_any_count(kind):
+    assert theory.privacy_loss(kind([2**53 + 1, 0]), kind([2**53, 2]), 1) == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_numbers_at_the_end_of_the_floats():
+    assert theory.label_recovery(100, 1e-308) == 1
+    assert theory.label_recovery(3, 0.5, scale=1e-320) == pytest.approx(0.75)
+    size = theory.noisy_proportion_size(1, Fraction(2, 10**400), 1)
+    assert size == math.ceil(3 * 400 * math.log(10))

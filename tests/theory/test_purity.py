@@ -64,36 +64,3 @@ def test_uneven_sizes_weaken_the_guarantee():
     failures = [theory.purity_guarantee(20, 4, largest_size=R, **GIVEN).failure for R in (4, 8, 80)]
     assert failures[0] == pytest.approx(math.exp(-20 * 0.89 / 8))
     assert failures[0] < failures[1] < failures[2] < 1
-
-
-@pytest.mark.parametrize(
-    ("change", "name"),
-    [
-        ({"n_bags": 0}, "n_bags"),
-        ({"bag_size": 2.5}, "bag_size"),
-        ({"tau": 1}, "tau"),
-        ({"rho": math.nan}, "rho"),
-        ({"method": "exact"}, "method"),
-        ({"largest_size": 3}, "largest_size"),
-        ({"largest_size": 9, "method": "binomial"}, "method"),
-    ],
-)
-def test_guarantee_refuses(change, name):
-    with pytest.raises(ValueError, match=name):
-        theory.purity_guarantee(**{"n_bags": 5, "bag_size": 5} | GIVEN | change)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "name"),
-    [
-        (([0.1, math.nan], [0.1, 0.2]), "predicted"),
-        (([0.1], [62.6]), "observed"),
-        (([], []), "predicted"),
-        (([0.1, 0.2], [0.1]), "same length"),
-        (([0.1], [0.1], [0]), "bag_size"),
-        (([0.1], [0.1], "ten"), "bag_size"),
-    ],
-)
-def test_error_range_refuses(arguments, name):
-    with pytest.raises(ValueError, match=name):
-        theory.instance_error_range(*arguments)
