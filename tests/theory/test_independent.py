@@ -117,7 +117,8 @@ def test_the_largest_bags_follow_the_normal_curve():
     r, k = 10**8, 10**4
     beta = ((k + 0.5) / stats.norm.ppf(0.975)) ** 2 / r
     assert theory.instance_error(0.95, r, k / r) == pytest.approx(beta, rel=1e-6)
-    grid = np.linspace(0.1, 0.6, 1001)
-    miss = 2 * stats.norm.sf((k + 0.5) / np.sqrt(r * grid))
+    grid = np.linspace(0.01, 1, 1001)
+    edge = np.where(grid < 1, k + 0.5, k + 1)  # an always wrong classifier's S is even
+    miss = 2 * stats.norm.sf(edge / np.sqrt(r * grid))
     best = -optimize.linprog(-grid, [miss], [0.05], [np.ones_like(grid)], [1]).fun
     assert theory.mixture_instance_error(0.95, r, k / r) == pytest.approx(best, rel=1e-5)
