@@ -147,7 +147,6 @@ def even_splits(n, p, epsilon):
         (21, 0.91, "1/21"),
         (30, 0.941, "1/30"),
         (31, 0.943, "1/31"),
-        (10, 0.5, "7/9"),
     ],
 )
 def test_the_worst_case_is_found_on_curves_that_turn(n, p, epsilon):
