@@ -2,23 +2,34 @@
 COURSE ?= _build/course
 TIMEOUT ?= 30
 KIT := $(BIN)/python -X utf8 -m book._course
+KIT_TARGETS := assignments grade mark merge remove
+KIT_VARIABLES := COURSE SEED SUBMISSIONS ROSTER COLUMN TIMEOUT JOBS SHOW_TESTS LISTEN STUDENT INTO
 
-.PHONY: assignments grade mark test-course
+.PHONY: $(KIT_TARGETS) test-course
 
-# Values travel in the environment, so that no character in a path means anything to the shell.
-assignments grade mark: export KIT_COURSE := $(value COURSE)
-assignments: export KIT_SEED := $(value SEED)
-grade: export KIT_SUBMISSIONS := $(value SUBMISSIONS)
-grade: export KIT_TIMEOUT := $(value TIMEOUT)
+# Values travel in the environment, unexpanded, so that no character in a path or a name means
+# anything to make or to the shell.
+$(foreach name,$(KIT_VARIABLES),$(eval $(KIT_TARGETS): export KIT_$(name) := $$(value $(name))))
+unexport $(KIT_VARIABLES)
 
-assignments: .venv/.installed-course
-	@$(KIT) assignments "$$KIT_COURSE" "$$KIT_SEED"
+$(KIT_TARGETS): .venv/.installed-course
 
-grade: .venv/.installed-course
-	@$(KIT) grade "$$KIT_COURSE" "$$KIT_SUBMISSIONS" "$$KIT_TIMEOUT"
+assignments:
+	@$(KIT) $@ --course="$$KIT_COURSE" --seed="$$KIT_SEED"
 
-mark: .venv/.installed-course
-	@$(KIT) mark "$$KIT_COURSE"
+grade:
+	@$(KIT) $@ --course="$$KIT_COURSE" --submissions="$$KIT_SUBMISSIONS" \
+		--roster="$$KIT_ROSTER" --column="$$KIT_COLUMN" --timeout="$$KIT_TIMEOUT" \
+		--jobs="$$KIT_JOBS" --show-tests="$$KIT_SHOW_TESTS"
+
+mark:
+	@$(KIT) $@ --course="$$KIT_COURSE" --listen="$$KIT_LISTEN"
+
+merge:
+	@$(KIT) $@ --course="$$KIT_COURSE" --student="$$KIT_STUDENT" --into="$$KIT_INTO"
+
+remove:
+	@$(KIT) $@ --course="$$KIT_COURSE" --student="$$KIT_STUDENT"
 
 test-course: .venv/.installed-course _build/html/index.html
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 2 --dist loadfile tests/course

@@ -1,13 +1,17 @@
-"""A course folder, and how the scripts run nbgrader in it."""
+"""A course folder, and how the commands run nbgrader in it."""
 
+import hashlib
+import json
 import logging
 import os
 import re
-import sys
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import nbformat
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import BaseConverter, NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -15,6 +19,9 @@ from traitlets.config import PyFileConfigLoader
 
 KIT = Path(__file__).resolve().parent
 ASSIGNMENTS = KIT.parent / "assignments"
+DEFAULT_FOLDER = "_build/course"
+PROGRAM = "python -m book._course"
+LOCK_SECONDS = 120  # how long a worker waits for the gradebook while another writes to it
 
 
 class Problem(Exception):
@@ -26,23 +33,38 @@ class Course:
 
     def __init__(self, folder: str | Path) -> None:
         if not str(folder).strip():
-            raise Problem("COURSE must name a folder, such as _build/course")
+            raise Problem(f"COURSE must name a folder, such as {DEFAULT_FOLDER}")
         self.shown = Path(folder).expanduser()
         self.root = self.shown.resolve()
         self.seed_file = self.root / "seed.txt"
         self.log_file = self.root / "nbgrader.log"
         self.config = PyFileConfigLoader("nbgrader_config.py", str(KIT)).load_config()
         self.config.CourseDirectory.root = str(self.root)
+        self.database = self.root / "gradebook.db"
+        self.config.CourseDirectory.db_url = f"sqlite:///{self.database}?timeout={LOCK_SECONDS}"
+
+    def command(self, name: str, **values: str) -> str:
+        """A command for this course, to be pasted. It uses make if the instructor did."""
+        if self.shown != Path(DEFAULT_FOLDER):
+            values["course"] = str(self.shown)
+        quoted = {option: shlex.quote(value) for option, value in values.items()}
+        if "KIT_COURSE" in os.environ:
+            return " ".join(["make", name, *(f"{k.upper()}={v}" for k, v in quoted.items())])
+        return " ".join([PROGRAM, name, *(f"--{k}={v}" for k, v in quoted.items())])
 
     def notebook(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where nbgrader keeps an assignment's notebook at a step such as "release"."""
         return self.root / step / student / assignment / f"{assignment}.ipynb"
 
+    def read(self, step: str, assignment: str, student: str = ".") -> NotebookNode:
+        return nbformat.read(self.notebook(step, assignment, student), as_version=4)
+
     def assignments(self) -> list[str]:
         """The assignments that were handed out."""
         names = sorted(path.stem for path in self.root.glob("source/*/*.ipynb"))
         if not names or not all(self.notebook("release", name).exists() for name in names):
-            raise Problem(f"{self.shown} lacks its handouts; first run: make assignments SEED=...")
+            command = self.command("assignments", seed="...")
+            raise Problem(f"{self.shown} lacks its handouts; first run: {command}")
         return names
 
     def gradebook(self) -> Gradebook:
@@ -79,17 +101,13 @@ def whole_number(name: str, text: str, low: int, example: str) -> int:
     return int(text)
 
 
-def run(main: Callable[..., None]) -> None:
-    """Call a script's main function on the command line's arguments."""
-    sys.stdout.reconfigure(line_buffering=True, errors="replace")  # type: ignore[union-attr]
-    logging.captureWarnings(True)  # nbgrader's use of SQLAlchemy draws some at every run
-    # nbgrader runs `alembic` by name, and it must be this environment's.
-    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
-    try:
-        main(*sys.argv[1:])
-    except (Problem, OSError) as problem:
-        print(f"error: {problem}", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        print("Interrupted. Run the same command to carry on.", file=sys.stderr)
-        sys.exit(130)
+def digest(*things: object) -> str:
+    return hashlib.sha256(json.dumps(things).encode()).hexdigest()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves the old one or the new, and never half of one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".draft-{os.getpid()}")
+    draft.write_bytes(content)
+    draft.replace(path)

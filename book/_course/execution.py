@@ -1,5 +1,6 @@
 """nbgrader's Execute step, made to survive code that will not stop. This is not a sandbox."""
 
+import os
 from collections.abc import Iterator
 from subprocess import DEVNULL
 from typing import Any
@@ -12,6 +13,15 @@ from nbgrader.preprocessors import Execute
 MOST_OUTPUT = 10**7  # characters from one cell, each message counting for at least 1,000
 MOST_RESTARTS = 3
 STOPPED = "CellStopped"
+# A student's `%pip install` must not change the environment that grades the class.
+NO_INSTALLS = {"PIP_NO_INDEX": "1", "PIP_DRY_RUN": "1"}
+# Errors that may come from how we run a notebook, and that the student never saw.
+OUR_SETTING = (
+    "ModuleNotFoundError",
+    "ImportError",
+    "FileNotFoundError",
+    "StdinNotImplementedError",
+)
 
 
 class GuardedExecute(Execute):
@@ -35,6 +45,7 @@ class GuardedExecute(Execute):
                     self.stopped[self.running] = "crashed Python"
 
     def setup_kernel(self, **options: Any) -> Any:
+        options["env"] = (options.get("env") or os.environ.copy()) | NO_INSTALLS
         return super().setup_kernel(stdout=DEVNULL, stderr=DEVNULL, **options)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
@@ -71,3 +82,12 @@ def mishaps(notebook: NotebookNode) -> list[str]:
         for name, error in errors(notebook)
         if error.ename in (STOPPED, "CellTimeoutError")
     ]
+
+
+def surprises(notebook: NotebookNode) -> list[str]:
+    """A note on each kind of error that may not have happened on the student's machine."""
+    suspect = list(OUR_SETTING)
+    if any(cell.cell_type == "code" and cell.id.startswith("added") for cell in notebook.cells):
+        suspect.append("NameError")  # they may have run their cells in another order
+    first = {error.ename: name for name, error in reversed(list(errors(notebook)))}
+    return [f"cell {first[kind]} raised {kind} here" for kind in suspect if kind in first]

@@ -1,6 +1,8 @@
 """make assignments: the handouts, keys and rubrics for one seed."""
 
+import contextlib
 import hashlib
+import io
 import itertools
 import re
 import shutil
@@ -8,12 +10,18 @@ import textwrap
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 from nbgrader.converters import GenerateAssignment, GenerateSolution
 from nbgrader.preprocessors import ClearMarkScheme, ClearOutput, LockCells
+from nbgrader.utils import is_solution
 
+from .._ext.installing import build_wheel, install_cell
 from .course import ASSIGNMENTS, Course, Problem, whole_number
 from .execution import GuardedExecute, errors
+from .restoring import INSTALL
+
+# In a model answer or a mark scheme, a Python expression in the names of the set-up cell.
+NUMBER = re.compile(r"\{eval\}`([^`]+)`")
 
 
 def derive(seed: int, assignment: str, use: str) -> int:
@@ -40,6 +48,21 @@ def seeded(source: Path, seed: int) -> NotebookNode:
     return notebook
 
 
+def fill_in_numbers(notebook: NotebookNode) -> None:
+    """Put the class's own numbers into the model answers and the mark schemes."""
+    answers = [cell for cell in notebook.cells if is_solution(cell) and NUMBER.search(cell.source)]
+    if not answers:
+        return
+    names: dict[str, object] = {}
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(setup_cell(notebook).source, names)
+        for cell in answers:
+            cell.source = NUMBER.sub(lambda found: str(eval(found[1], names)), cell.source)
+    except Exception as error:  # the instructor's own code
+        raise Problem(f"a number in the rubric cannot be computed: {error!r}") from error
+
+
 def rubric(notebook: NotebookNode, key: NotebookNode) -> str:
     """Each written question with its model answer and its mark scheme, as Markdown."""
     title = notebook.cells[0].source.splitlines()[0].lstrip("# ")
@@ -47,7 +70,7 @@ def rubric(notebook: NotebookNode, key: NotebookNode) -> str:
     parts = [f"# Rubric for {title}", "Any other correct argument earns the same marks."]
     parts += ["This class's handout prints:", textwrap.indent(numbers.strip(), "    ")]
     for question, cell in itertools.pairwise(notebook.cells):
-        if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution"):
+        if cell.cell_type == "markdown" and is_solution(cell):
             answer, _, scheme = cell.source.partition("=== BEGIN MARK SCHEME ===")
             scheme = scheme.partition("=== END MARK SCHEME ===")[0] or "There is no mark scheme."
             parts += [question.source, "### Model answer", answer.strip()]
@@ -62,7 +85,7 @@ def claim_folder(course: Course, seed: int) -> None:
             names = (Path(f"{course.root}-{number}") for number in itertools.count(1))
             aside = course.root.rename(next(name for name in names if not name.exists()))
             print(f"The course made with another seed is now in {aside}, with its marks.")
-            print(f'To go on grading it, add COURSE="{aside}" to make grade and make mark.')
+            print(f"To go on with it, name that folder, as in: {Course(aside).command('mark')}")
     elif any(course.root.glob("[!.]*")):
         raise Problem(f"{course.shown} holds other files; set COURSE to a new or empty folder")
     course.root.mkdir(parents=True, exist_ok=True)
@@ -81,13 +104,43 @@ def check_cells(course: Course, name: str, notebook: NotebookNode) -> None:
         )
 
 
+def keep_earlier(course: Course, name: str, notebook: NotebookNode) -> None:
+    """Keep a handout that is about to change, with its rubric. Students may be working on it."""
+    handout = course.notebook("release", name)
+    if not handout.exists():
+        return
+    before = [cell.source for cell in course.read("source", name).cells]
+    if before == [cell.source for cell in notebook.cells]:
+        return
+    folders = (course.root / "earlier" / str(number) for number in itertools.count(1))
+    folder = next(folder for folder in folders if not (folder / handout.name).exists())
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in (handout, course.root / "rubric" / f"{name}.md"):
+        if path.exists():
+            shutil.copy(path, folder)
+    print(f"{name} has changed. Its earlier handout and rubric are in {folder}.")
+
+
+def add_install_cell(handout: Path) -> None:
+    """Start a handout with the cell that installs llpbook. nbgrader never sees this cell."""
+    notebook = nbformat.read(handout, as_version=4)
+    # No address, since a student must have the very wheel that the class is graded with.
+    source = install_cell(published="", hint="It came with this notebook.")
+    cell = v4.new_code_cell(source, id=INSTALL, metadata={"jupyter": {"source_hidden": True}})
+    notebook.cells.insert(0, cell)
+    nbformat.write(notebook, handout)
+
+
 def make(course: Course, name: str, notebook: NotebookNode) -> None:
     """Write one assignment's handout, key and rubric. The key has to pass its own tests."""
+    fill_in_numbers(notebook)
+    keep_earlier(course, name, notebook)
     source = course.notebook("source", name)
     source.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, source)
     if not course.convert(GenerateAssignment, [source]):
         raise Problem(f"nbgrader could not make {name}; the reason is in {course.log_file}")
+    add_install_cell(course.notebook("release", name))
 
     steps = [LockCells, ClearOutput, ClearMarkScheme, GuardedExecute]
     key = course.notebook("key", name)
@@ -103,19 +156,22 @@ def make(course: Course, name: str, notebook: NotebookNode) -> None:
     (course.root / "rubric" / f"{name}.md").write_text(text, encoding="utf-8")
 
 
-def main(folder: str, seed_text: str) -> None:
-    seed = whole_number("SEED", seed_text, 0, "make assignments SEED=7")
+def main(folder: str, seed: str) -> None:
+    number = whole_number("SEED", seed, 0, "make assignments SEED=7")
     notebooks = {
-        source.stem: seeded(source, seed) for source in sorted(ASSIGNMENTS.glob("*.ipynb"))
+        source.stem: seeded(source, number) for source in sorted(ASSIGNMENTS.glob("*.ipynb"))
     }
     course = Course(folder)
     course.config.Execute.timeout = 300
-    claim_folder(course, seed)
+    claim_folder(course, number)
     for name, notebook in notebooks.items():
         check_cells(course, name, notebook)
-    for number, (name, notebook) in enumerate(notebooks.items(), 1):
+    for done, (name, notebook) in enumerate(notebooks.items(), 1):
         make(course, name, notebook)
-        print(f"[{number}/{len(notebooks)}] {name}: made, and its key passes every test")
-    print(f"Hand out {course.shown / 'release'}. Keep key/ and rubric/, beside it, to yourself.")
-    if seed < 10**15:
+        print(f"[{done}/{len(notebooks)}] {name}: made, and its key passes every test")
+    wheel = build_wheel(course.root / "release")
+    for name in notebooks:  # the install cell looks beside its notebook
+        shutil.copy(wheel, course.notebook("release", name).parent)
+    print(f"Hand out the folders in {course.shown / 'release'}. Keep the rest to yourself.")
+    if number < 10**15:
         print("A student could find so short a seed by trial. A real class needs 20 random digits.")

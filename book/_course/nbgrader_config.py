@@ -1,4 +1,4 @@
-"""nbgrader's settings, for the scripts here and for the formgrader."""
+"""nbgrader's settings, for the commands here and for the formgrader."""
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
@@ -18,6 +18,10 @@ c.IgnorePattern.pattern = r"(?s)."
 c.Execute.shutdown_kernel = "immediate"
 c.Execute.iopub_timeout = 10
 c.LimitOutput.max_lines = 200
+
+# Nothing that a student typed, or that their code displayed, may act as HTML in the marker's page.
+c.HTMLExporter.filters = {"markdown2html": "book._course.rendering.for_marker"}
+c.WidgetsDataTypeFilter.display_data_priority = ["image/png", "image/jpeg", "text/plain"]
 
 # We use no exchange, but the formgrader complains on every page unless its folder is writable.
 c.Exchange.root = "."

@@ -1,152 +1,172 @@
-"""Find each student's notebook and make a copy fit for nbgrader. The originals are only read."""
+"""Tell which assignment each file belongs to, and choose the notebook to grade."""
 
-import copy
+import hashlib
 import re
-import unicodedata
-from collections import defaultdict
-from pathlib import Path
+from collections import Counter
+from dataclasses import dataclass, field
 
 import nbformat
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 
-from .course import Problem
+from .course import Course, Problem, write_whole
+from .downloads import File, Parcel, unzipped
+from .exhibits import exhibit
+from .names import file_name
+from .restoring import Handout, Work, editions, lines_of, restore
 
-NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
-
-
-def tidy(name: str) -> str:
-    """One spelling of a name, however a file system has encoded its accents and spaces."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    name = "".join("_" if unicodedata.category(c) in ("Cc", "Cs") else c for c in name)
-    return name if name.strip(".") else "_"
-
-
-def entries(folder: Path) -> list[Path]:
-    """What a folder holds, less what Jupyter, a file manager or an archiver left there."""
-    litter = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-    return sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name not in litter)
+# A browser or a mail program may add to a notebook's name, as in assignment2.ipynb (1).txt.
+NOTEBOOK = re.compile(r"(?i).*\.ipynb([ (\d)-]*\.(json|txt))?")
+MAYBE_NOTEBOOK = (".json", ".txt")
+MOST_EXHIBITS = 30  # in one notebook; the rest are in received/
 
 
-def find(
-    folder: Path, assignments: list[str]
-) -> tuple[dict[str, dict[str, list[Path]]], list[str]]:
-    """Each student's files for each assignment, and a note on whatever else is there."""
-    found: dict[str, dict[str, list[Path]]] = {}
-    strays = []
+@dataclass(eq=False)
+class Item:
+    """A file that was handed in. It holds work, or a reason why it cannot be graded, or neither."""
 
-    def listed(path: Path) -> list[Path]:
-        try:
-            return entries(path)
-        except OSError as error:
-            strays.append(f"{path.relative_to(folder)}: could not be read ({error.strerror})")
-            return []
-
-    for student in entries(folder):
-        if not student.is_dir():
-            strays.append(f"{student.name}: ignored, as it is not a student's folder")
-            continue
-        files = found.setdefault(tidy(student.name), {})
-        for entry in listed(student):
-            name = re.sub(r"[\W_]", "", entry.name.lower())  # "Assignment 1" will do
-            if entry.is_dir() and name in assignments:
-                files.setdefault(name, []).extend(listed(entry))
-            else:
-                place = entry.relative_to(folder)
-                strays.append(f"{place}: ignored, as it is not an assignment's folder")
-    return found, strays
+    file: File
+    filed_as: str
+    assignment: str = ""  # which the notebook itself says that it is
+    work: Work | None = None
+    problem: str = ""
+    text: str = ""  # what the student wrote in it, if it is a notebook
 
 
-def choose(files: list[Path], assignment: str) -> tuple[Path, list[str]]:
-    """The notebook to grade among a student's files, and notes on the choice."""
-    notebooks = [path for path in files if path.suffix.lower() == ".ipynb" and path.is_file()]
-    if not notebooks:
-        raise Problem(f"no notebook among {', '.join(path.name for path in files)}")
-    likely = [path for path in notebooks if path.stem == assignment] or notebooks
-    if len({path.read_bytes() for path in likely}) > 1:
-        names = ", ".join("/".join(path.parts[-3:]) for path in likely)
-        raise Problem(f"cannot tell which notebook is meant: {names}")
-    chosen = likely[0]
-    notes = [f"ignored {path.name}" for path in files if path not in likely]
-    if chosen.stem != assignment:
-        notes.insert(0, f"renamed notebook: graded {chosen.name}")
-    return chosen, notes
+@dataclass
+class Submission:
+    """What one student handed in for one assignment."""
+
+    items: list[Item] = field(default_factory=list)
+    late: str | None = None  # None if the download cannot show it
+    participant: str = ""
 
 
-def restore(submitted: NotebookNode, handout: NotebookNode) -> tuple[NotebookNode, list[str]]:
-    """The handout, with the student's answers filled in and their own cells kept in place.
-
-    nbgrader undoes an edit to a test's text. It misses a test that was moved or tagged to be
-    skipped, and a set-up cell that was deleted, so we take nothing else from the submission.
-    """
-    originals = {cell.id: cell for cell in handout.cells}
-    names = [
-        (cell.metadata.get("nbgrader") or {}).get("grade_id", cell.get("id"))
-        for cell in submitted.cells
-    ]
-    last = {name: place for place, name in enumerate(names) if name in originals}
-    answers = [name for name, cell in originals.items() if cell.metadata.nbgrader.solution]
-    if not last.keys() & answers:
-        raise Problem("none of the handout's answer cells is in this notebook")
-
-    def filled(blank: NotebookNode, theirs: NotebookNode) -> NotebookNode:
-        blank.source = theirs.source
-        if blank.cell_type == "markdown" and "attachments" in theirs:
-            blank.attachments = theirs.attachments
-        return blank
-
-    before: dict[str, list[NotebookNode]] = defaultdict(list)
-    added: list[NotebookNode] = []
-    for place, (name, cell) in enumerate(zip(names, submitted.cells, strict=True)):
-        if last.get(name) == place:
-            before[name], added = added, []
-        elif cell.source.strip():
-            added.append(filled(NEW_CELL[cell.cell_type](id=f"added-{place + 1}"), cell))
-
-    notebook, cells, altered, blank = copy.deepcopy(handout), [], [], False
-    for cell in notebook.cells:
-        theirs = submitted.cells[last[cell.id]] if cell.id in last else None
-        if theirs is not None and cell.id in answers:
-            blank |= cell.cell_type == "markdown" and theirs.source == cell.source
-            filled(cell, theirs)
-        elif theirs is None or (cell.metadata.nbgrader.grade and theirs.source != cell.source):
-            # The key's test cells differ from the handout's, by holding the hidden tests.
-            if theirs is None or "BEGIN HIDDEN TESTS" not in theirs.source:
-                altered.append(cell.id)
-            blank |= cell.cell_type == "markdown" and cell.id in answers
-        cells += [*before[cell.id], cell]
-    notebook.cells = cells + added
-
-    notes = [f"put back edited or deleted cells: {', '.join(altered)}"] if altered else []
-    if blank and any(c.cell_type != "code" and c.id not in originals for c in notebook.cells):
-        notes.append("a written answer is blank, but may be in a cell that the student added")
-    return notebook, notes
-
-
-def editions(notebook: NotebookNode) -> set[str]:
-    """The edition numbers that a notebook bears. An editor may drop either of the two."""
-    text = "\n".join(cell.source for cell in notebook.cells)
-    found = {notebook.metadata.get("llpbook_edition"), *re.findall(r"(?m)^EDITION = (\d+)", text)}
-    return found - {None}
-
-
-def prepare(
-    files: list[Path], assignment: str, handout: NotebookNode
-) -> tuple[NotebookNode, list[str]]:
-    """The notebook that nbgrader should run for these files, and notes for the instructor."""
+def _parse(file: File) -> NotebookNode:
+    content = file.read()
     try:
-        path, notes = choose(files, assignment)
-        content = path.read_bytes()
-    except OSError as error:
-        raise Problem(f"could not be read ({error.strerror})") from error
-    try:
-        submitted = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-        if not editions(submitted) & editions(handout):
-            raise Problem(f"{path.name} is not this course's {assignment}: wrong seed or notebook")
-        notebook, more = restore(submitted, handout)
-        nbformat.validate(notebook)
-        nbformat.writes(notebook).encode()
-    except Problem:
-        raise
+        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+        editions(notebook)
     except Exception as error:  # nbformat has no one exception for a damaged file
-        raise Problem(f"{path.name} is corrupt: it cannot be read as a notebook") from error
-    return notebook, notes + more
+        raise Problem(f"{file.name} is corrupt: it cannot be read as a notebook") from error
+    return notebook
+
+
+def _examine(file: File, filed_as: str, handouts: dict[str, Handout]) -> Item:
+    item = Item(file, filed_as)
+    is_named_a_notebook = bool(NOTEBOOK.fullmatch(file.name))
+    if not is_named_a_notebook and not file.name.lower().endswith(MAYBE_NOTEBOOK):
+        return item
+    try:
+        notebook = _parse(file)
+    except Problem as problem:
+        item.problem = str(problem) if is_named_a_notebook else ""
+        return item
+
+    item.text = "\n\n".join(cell.source for cell in notebook.cells).strip()
+    fitting = [handout for handout in handouts.values() if handout.editions & editions(notebook)]
+    if not fitting:
+        item.problem = f"{file.name} is not from this course: wrong seed or notebook"
+        return item
+    # A set-up cell may have been pasted in from another assignment.
+    lines = set(lines_of(item.text))
+    handout = max(
+        fitting, key=lambda h: sum(lines.issuperset(lines_of(c.source)) for c in h.cells.values())
+    )
+    try:
+        work = restore(notebook, handout)
+        nbformat.validate(work.notebook)
+        nbformat.writes(work.notebook).encode()
+    except Problem as problem:
+        item.problem = f"{file.name} cannot be graded: {problem}"
+    except Exception:  # a cell or a picture that is not what nbformat allows
+        item.problem = f"{file.name} is corrupt: it cannot be read as a notebook"
+    else:
+        ours = [lines_of(text) for texts in handout.texts.values() for text in texts]
+        theirs = [cell.source for cell in notebook.cells if lines_of(cell.source) not in ours]
+        item.text = "\n\n".join(theirs).strip()
+        item.work = work
+    item.assignment = handout.name
+    return item
+
+
+def examine(parcel: Parcel, handouts: dict[str, Handout]) -> list[Item]:
+    return [
+        _examine(inner, filed_as, handouts)
+        for filed_as, files in parcel.files.items()
+        for file in files
+        for inner in unzipped(file)
+    ]
+
+
+def commonest(items: list[Item]) -> str:
+    """The assignment that a download is mostly of, or "" if it holds none."""
+    told = Counter(item.assignment or item.filed_as for item in items)
+    del told[""]
+    return told.most_common(1)[0][0] if told else ""
+
+
+def by_assignment(items: list[Item], usual: str) -> dict[str, list[Item]]:
+    """One sender's files under each assignment. A loose file goes with each of their notebooks."""
+    sorted_items: dict[str, list[Item]] = {}
+    for item in items:
+        # A photo goes with the notebooks in its folder, even if they are in the wrong one.
+        beside = {other.assignment for other in items if other.filed_as == item.filed_as} - {""}
+        if item.assignment:
+            homes = {item.assignment}
+        elif item.filed_as:
+            homes = {item.filed_as} if item.filed_as in beside or not beside else beside
+        else:
+            homes = beside or {other.assignment for other in items} - {""} or {usual}
+        for assignment in homes:
+            sorted_items.setdefault(assignment, []).append(item)
+    return sorted_items
+
+
+def _keep(course: Course, student: str, assignment: str, name: str, content: bytes) -> str:
+    """Copy a file to received/, never over a different one, and return its path in the course."""
+    path = course.root / "received" / student / assignment / file_name(name.rpartition("/")[2])
+    if path.exists() and path.read_bytes() != content:
+        path = path.with_stem(f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}")
+    if not path.exists():
+        write_whole(path, content)
+    return path.relative_to(course.root).as_posix()
+
+
+def prepare(course: Course, student: str, handout: Handout, items: list[Item]) -> Work:
+    """The notebook to grade among a student's files, with the other files shown at its end."""
+
+    def merit(item: Item) -> tuple[int, bool, bool]:
+        assert item.work
+        return item.work.answered, bool(item.text), item.file.name == f"{handout.name}.ipynb"
+
+    chosen = max((item for item in items if item.work), key=merit, default=None)
+    others = [item for item in items if item is not chosen]
+    if chosen and chosen.work:
+        work = chosen.work
+        if any(item.work and item.text != chosen.text for item in others):
+            work.notes.insert(0, f"graded {chosen.file.name}")
+    else:
+        names = ", ".join(item.file.name for item in items[:MOST_EXHIBITS])
+        problems = [item.problem for item in items if item.problem]
+        work = Work(notes=problems or [f"no notebook among {names}"])
+
+    for number, item in enumerate(others, 1):
+        name = item.file.name
+        try:
+            content = item.file.read()
+        except Problem as problem:
+            work.doubt(handout.graded, str(problem), str(problem))
+            continue
+        if chosen and (not content or (item.work and item.text in ("", chosen.text))):
+            work.notes.append(f"ignored {name}, which holds no other work")
+            continue
+        kept_at = _keep(course, student, handout.name, name, content)
+        work.doubt(handout.graded, hashlib.sha256(content).hexdigest())
+        if not work.notebook or number > MOST_EXHIBITS:
+            work.note(f"see {kept_at.rpartition('/')[0]}")
+            continue
+        cell = exhibit(name, content, kept_at, item.text)
+        cell.id = f"exhibit-{number}"
+        work.notebook.cells.append(cell)
+        work.notes.append(f"{name} also holds work" if item.work else f"also handed in {name}")
+    return work

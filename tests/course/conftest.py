@@ -1,20 +1,60 @@
 """The kit is driven as an instructor drives it, through make, in folders with awkward names."""
 
+import copy
 import csv
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat import v4
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT))
 os.environ["MPLBACKEND"] = "agg"
+
+from book._course import handouts  # noqa: E402
+from book._course.course import Course  # noqa: E402
+from book._course.report import page_to_return  # noqa: E402
+
+# An assignment that imports nothing, so that a submission costs little more than its kernel.
+HIDDEN = "# BEGIN HIDDEN TESTS\n{}\n# END HIDDEN TESTS"
+SOLUTION = "def {}(x):\n    # BEGIN SOLUTION\n    return {}\n    # END SOLUTION"
+SMALL = {
+    "title": "# Arithmetic",
+    "setup": "EDITION = 0\n" + HIDDEN.format("SECRET = 0") + "\nN = EDITION % 90 + 10\nprint(N)",
+    "task-1": "## Task 1\n\nWrite `double(x)`, which returns $2x$.",
+    "double": SOLUTION.format("double", "2 * x"),
+    "test-1": "assert double(2) == 4, 'twice two'\n"
+    + HIDDEN.format("assert double(SECRET) == 2 * SECRET, f'unseen {SECRET + 1}'"),
+    "task-2": "## Task 2\n\nWrite `halve(x)`.",
+    "halve": SOLUTION.format("halve", "x / 2"),
+    "test-2": "assert halve(4) == 2\n" + HIDDEN.format("assert halve(-6) == -3"),
+    "question-a": "## Question A\n\nFor your own $n$, what is\n\n$$\\frac{n}{2} + \\frac{n}{2}?$$",
+    "written-a": "It is {eval}`N`.",
+}
+POINTS = {"test-1": 6, "test-2": 4, "written-a": 10}
+
+
+def small_assignment(folder, name, **changes):
+    notebook = v4.new_notebook()
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    for id, source in (SMALL | changes).items():
+        is_answer = id in ("double", "halve", "written-a")
+        role = {"grade": id in POINTS, "solution": is_answer, "locked": not is_answer}
+        role |= {"grade_id": id, "schema_version": 3, "task": False}
+        role |= {"points": POINTS[id]} if id in POINTS else {}
+        is_prose = id.startswith(("title", "task", "question", "written"))
+        new = v4.new_markdown_cell if is_prose else v4.new_code_cell
+        notebook.cells.append(new(source, id=id, metadata={"nbgrader": role}))
+    nbformat.write(notebook, folder / f"{name}.ipynb")
+    return handouts.seeded(folder / f"{name}.ipynb", 7)
 
 
 class Classroom:
@@ -40,6 +80,50 @@ class Classroom:
     def read(self, step, assignment="assignment1"):
         return nbformat.read(self.course / step / assignment / f"{assignment}.ipynb", as_version=4)
 
+    def publish(self, assignment, **changes):
+        """Make the small assignment's handout, as make assignments would."""
+        notebook = small_assignment(self.course.parent, assignment, **changes)
+        handouts.make(Course(self.course), assignment, notebook)
+
+    def solved(self, assignment="assignment1", **sources):
+        """The small assignment with its code right, and other text in some cells."""
+        right = {"double": "def double(x): return x + x", "halve": "def halve(x): return x / 2"}
+        return self.edit(self.read("release", assignment), **right | sources)
+
+    @staticmethod
+    def cell(notebook, name):
+        return next(cell for cell in notebook.cells if cell.id == name)
+
+    def edit(self, notebook, **sources):
+        """A copy of a notebook, with other text in some cells. {} stands for what was there."""
+        notebook = copy.deepcopy(notebook)
+        for name, source in sources.items():
+            cell = self.cell(notebook, name.replace("_", "-"))
+            cell.source = source.replace("{}", cell.source)
+        return notebook
+
+    def mark(self, student, scores, assignment="assignment1"):
+        """Enter marks as the formgrader does. None presses Resolve."""
+        with Course(self.course).gradebook() as book:
+            for name, score in scores.items():
+                grade = book.find_grade(name, assignment, assignment, student)
+                grade.manual_score = score
+                grade.needs_manual_grade = False
+            comment = book.find_comment("written-a", assignment, assignment, student)
+            comment.manual_comment = "A neat example of $x^2$."
+            book.db.commit()
+
+    def zip(self, files, name="download.zip"):
+        with zipfile.ZipFile(self.course.parent / name, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in files.items():
+                is_notebook = isinstance(content, dict)
+                archive.writestr(path, nbformat.writes(content) if is_notebook else content)
+        return self.course.parent / name
+
+    def snapshot(self, folder):
+        paths = folder.rglob("*")
+        return {p: (p.is_file() and p.read_bytes(), p.stat().st_mtime_ns) for p in paths}
+
     def hand_in(self, student, notebook, assignment="assignment1", name=None):
         path = self.inbox / student / assignment / (name or f"{assignment}.ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -50,21 +134,25 @@ class Classroom:
     def grade(self, **variables):
         """Run make grade, keep what it printed, and return the rows of grades.csv."""
         self.printed = self.succeed("grade", **{"SUBMISSIONS": self.inbox} | variables)
+        return self.table()
+
+    def table(self):
         with (self.course / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             self.rows = {(row["student"], row["assignment"]): row for row in csv.DictReader(file)}
         return self.rows
 
     def feedback(self, student, assignment="assignment1"):
-        page = self.course / "feedback" / student / assignment / f"{assignment}.html"
+        page = page_to_return(Course(self.course), student, assignment)
         return page.read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="session")
 def environment(tmp_path_factory):
-    unwanted = ("MAKE", "MFLAGS", "SEED", "SUBMISSIONS", "TIMEOUT", "MPLBACKEND")
+    unwanted = ("MAKE", "MFLAGS", "SEED", "SUBMISSIONS", "TIMEOUT", "MPLBACKEND", "KIT_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
-    if kept.pop("PYTHONDONTWRITEBYTECODE", None):
-        # Otherwise each of some fifty kernels might compile its libraries afresh.
+    if kept.get("PYTHONDONTWRITEBYTECODE") and not Path(nbformat.__cached__).exists():
+        del kept["PYTHONDONTWRITEBYTECODE"]
+        # Otherwise each of some fifty kernels would compile its libraries afresh.
         kept["PYTHONPYCACHEPREFIX"] = str(tmp_path_factory.mktemp("bytecode"))
     return kept
 
@@ -89,12 +177,22 @@ def made(tmp_path_factory, environment):
 
 
 @pytest.fixture(scope="session")
-def new_room(made, tmp_path_factory, environment):
-    """A function that gives a fresh copy of that course."""
+def small(tmp_path_factory, environment):
+    """A course of two small assignments, which no test changes."""
+    room = Classroom(tmp_path_factory.mktemp("small"), environment)
+    room.course.mkdir()
+    for name in ("assignment1", "assignment2"):
+        room.publish(name)
+    return room
 
-    def copy():
+
+@pytest.fixture(scope="session")
+def copy_of(tmp_path_factory, environment):
+    """A function that gives a fresh copy of a course."""
+
+    def fresh(original):
         room = Classroom(tmp_path_factory.mktemp("room"), environment)
-        shutil.copytree(made.course, room.course)
+        shutil.copytree(original.course, room.course)
         return room
 
-    return copy
+    return fresh

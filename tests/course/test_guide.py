@@ -1,32 +1,36 @@
-"""What "For instructors" says of the kit and of the chapters is true."""
+"""What "For instructors" says of the grading program is true."""
 
 import re
+import shlex
 from dataclasses import fields
 
 import nbformat
-from book._course.course import ASSIGNMENTS
+from book._course import downloads, roster
+from book._course.__main__ import parser
+from book._course.course import ASSIGNMENTS, KIT
 from book._course.report import Row
 
-
-def text(name):
-    return "\n".join(
-        cell.source for cell in nbformat.read(ASSIGNMENTS.parent / name, as_version=4).cells
-    )
+PAGE = nbformat.read(ASSIGNMENTS.parent / "instructors.ipynb", as_version=4)
+GUIDE = "\n".join(cell.source for cell in PAGE.cells)
 
 
-GUIDE = text("instructors.ipynb")
+def test_the_commands_without_make_are_understood():
+    text = GUIDE.replace("\\\n", "")
+    commands = re.findall(r"(?m)^(?:python -m book._course|docker run .* llp-grader) (.+)", text)
+    assert len(commands) == 5
+    for command in commands:
+        assert parser().parse_args(shlex.split(command)).run
 
 
-def test_each_lecture_fills_its_75_minutes():
-    plans = [re.findall(r"(?m)^\| (\d+) \|", plan) for plan in GUIDE.split("| Minutes |")[1:]]
-    assert [sum(map(int, minutes)) for minutes in plans] == [75] * 4
+def test_every_setting_is_documented():
+    [settings] = re.findall(r"KIT_VARIABLES := (.*)", (KIT / "course.mk").read_text("utf-8"))
+    assert [name for name in settings.split() if f"{name}=" not in GUIDE] == []
 
 
-def test_each_exercise_is_in_the_chapter_named_beside_it():
-    named = re.findall(r'\((\S+\.ipynb)\) \| In pairs, the exercise "(.+)"', GUIDE)
-    assert len(named) == 3
-    for chapter, title in named:
-        assert re.search(rf"\{{exercise\}} .*: {title}\n", text(chapter))
+def test_the_limits_are_the_programs():
+    sizes = [downloads.MOST_BYTES, downloads.MOST_FILE_BYTES, roster.MOST_BYTES]
+    assert re.findall(r"([\d,]+) MB", GUIDE) == [f"{size // 10**6:,}" for size in sizes]
+    assert f"{downloads.MOST_FILES:,} files" in GUIDE
 
 
 def test_every_column_and_every_stored_path_is_documented(old):

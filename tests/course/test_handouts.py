@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import zipfile
 from itertools import accumulate
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import nbformat
 import pytest
 from book._course.course import ASSIGNMENTS
 from book._course.execution import errors
+from book._ext.installing import WHEEL, install_cell
 from nbclient import NotebookClient
 from sphinx.search.en import SearchEnglish
 
@@ -98,10 +100,15 @@ def test_the_search_for_leaks_finds_planted_ones(tmp_path, made):
     assert len(leaks(made.course / "key")) == len(leaks(made.course / "rubric")) == 4
 
 
-def test_the_handouts_give_nothing_away(made):
+def test_the_handouts_give_nothing_away(made, tmp_path):
     release = made.course / "release"
-    assert [path.stem for path in sorted(release.rglob("*.*"))] == list(SOURCES)
-    assert leaks(release) == []
+    expected = [f"{name}/{file}" for name in SOURCES for file in (f"{name}.ipynb", WHEEL)]
+    found = [path.relative_to(release).as_posix() for path in sorted(release.rglob("*.*"))]
+    assert found == [*expected, WHEEL]
+    with zipfile.ZipFile(release / WHEEL) as wheel:
+        wheel.extractall(tmp_path)
+    assert (tmp_path / "llpbook" / "__init__.py").exists()
+    assert leaks(release) == leaks(tmp_path) == []
     for name in SOURCES:
         secret = re.search(r"SECRET = (\d+)", made.read("source", name).cells[1].source)[1]
         text = nbformat.writes(made.read("release", name))
@@ -115,7 +122,8 @@ def test_a_handout_runs_alone_and_lacks_only_its_answers(name, made, tmp_path):
     client = NotebookClient(handout, allow_errors=True, resources=place, timeout=300)
     client.execute(env=made.environment)
     assert {error.ename for _, error in errors(handout)} == {"NotImplementedError"}
-    assert "Your numbers" in handout.cells[1].outputs[-1].text
+    assert handout.cells[0].source == install_cell("", "It came with this notebook.")
+    assert "Your numbers" in made.cell(handout, "setup").outputs[-1].text
     prose = "\n".join(cell.source for cell in handout.cells if cell.cell_type == "markdown")
     assert not re.search(r"```\{|:::|\{\w+\}`|\.ipynb\)", prose), "MyST, or a link into the book"
 
@@ -139,4 +147,5 @@ def test_the_marks_add_up_as_the_handout_and_the_rubric_say(name, made):
                 assert len(parts) == len(re.findall(r"(?m)^\d\. ", question))
                 assert set(parts) <= set(steps) and parts[-1] == steps[-1] == promised
     assert made.read("key", name).cells[1].outputs[-1].text.splitlines()[0] in rubric
+    assert "{eval}" not in rubric + nbformat.writes(made.read("key", name))
     assert totals == {"code": 60, "markdown": 40}

@@ -9,29 +9,41 @@ import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 
+import nbformat
 import pytest
 from book._course.course import Course
+from nbformat import v4
 
 A1 = "assignment1"
 
 
-def enter_mark(port, token, grade, score):
+def ask(port, token, method, path, body=None):
     """Send what the formgrader's page sends. Jupyter prints its address before it listens."""
-    body, headers = json.dumps({"manual_score": score}), {"Authorization": f"token {token}"}
+    headers = {"Authorization": f"token {token}"}
     for _ in range(120):
         connection = HTTPConnection("127.0.0.1", port, timeout=120)
         with suppress(ConnectionRefusedError), closing(connection):
-            connection.request("PUT", f"/formgrader/api/grade/{grade}", body, headers)
-            return connection.getresponse().status
+            connection.request(method, f"/formgrader/{path}", body, headers)
+            response = connection.getresponse()
+            assert response.status == 200
+            return response.read().decode()
         time.sleep(0.5)
     pytest.fail("the formgrader never answered")
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="Jupyter does not start as root")
 def test_a_mark_from_the_formgrader_reaches_the_table(old, tmp_path):
+    path = old.inbox / "Ada" / A1 / f"{A1}.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells += [
+        v4.new_markdown_cell("If a<mine and c>d"),
+        v4.new_raw_cell("<mine>raw"),
+        v4.new_code_cell("from IPython.display import HTML; HTML('<' + 'mine>')"),
+    ]
+    nbformat.write(notebook, path)
     old.grade()
     with Course(old.course).gradebook() as book:
         grade = book.find_grade("written-a", A1, A1, "Ada").id
+        submission = book.find_submission_notebook(A1, A1, "Ada").id
     settings = {"BROWSER": "true", "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}
     with subprocess.Popen(
         old.command("mark"),
@@ -46,7 +58,9 @@ def test_a_mark_from_the_formgrader_reaches_the_table(old, tmp_path):
             port, token = next(
                 filter(None, (re.search(pattern, s) for s in server.stderr))
             ).groups()
-            assert enter_mark(int(port), token, grade, 4) == 200
+            page = ask(int(port), token, "GET", f"submissions/{submission}/?index=0")
+            ask(int(port), token, "PUT", f"api/grade/{grade}", json.dumps({"manual_score": 4}))
         finally:
             os.killpg(server.pid, signal.SIGTERM)
+    assert "a&lt;mine and c&gt;d" in page and "&lt;mine&gt;raw" in page and "<mine" not in page
     assert old.grade()["Ada", A1]["score"] == "10"

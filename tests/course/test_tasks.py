@@ -155,19 +155,3 @@ def test_outputs_copied_from_the_visible_tests_fail_the_hidden_ones(assignment, 
         assert passes(visible.source, variables | {function: replay()})
         with pytest.raises((AssertionError, ValueError)):
             exec(cells[function][1].source, variables | {function: replay()})
-
-
-def test_slips_lose_every_mark_under_nbgrader_and_a_blank_scores_zero(new_room):
-    room = new_room()
-    for assignment in NAMES:
-        notebook = room.read("source", assignment)
-        first = {function: edit for function, *edit in reversed(SLIPS[assignment])}
-        for function, (answer, _) in tasks(notebook).items():
-            answer.source = slip(answer, *first[function])
-        room.hand_in("slips", notebook, assignment)
-        room.hand_in("blank", room.read("release", assignment), assignment)
-    rows = room.grade()
-    for assignment in NAMES:
-        assert rows["slips", assignment]["code_score"] == "0"
-        blank = rows["blank", assignment]
-        assert (blank["score"], blank["max_score"], blank["status"]) == ("0", "100", "graded")
