@@ -1,10 +1,12 @@
 """scikit-learn classifiers that learn from label proportions, and a score that needs no labels.
 
 All are called as ``model.fit(X, y, bags=ids)``, where ``y[i]`` is the proportion of positives in
-row i's bag. A fitted model has ``coef_`` and ``intercept_``, and predicts 0 or 1 for each row.
+row i's bag. A fitted model predicts 0 or 1 for each row. All but ProportionEM are linear, and have
+``coef_`` and ``intercept_``.
 """
 
 from llpbook.learners._base import ProportionWarning
+from llpbook.learners._em import ProportionEM
 from llpbook.learners._logistic import ProportionLogistic
 from llpbook.learners._matching import match_proportions
 from llpbook.learners._means import InvCal, MeanMap
@@ -14,6 +16,7 @@ from llpbook.learners._svm import ProportionSVM
 __all__ = [
     "InvCal",
     "MeanMap",
+    "ProportionEM",
     "ProportionLogistic",
     "ProportionSVM",
     "ProportionWarning",

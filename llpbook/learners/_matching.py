@@ -42,6 +42,15 @@ def bag_shifts(scores: Vector, known: Proportions, targets: Vector) -> Vector:
     return shifts
 
 
+def matched(scores: Vector, known: Proportions) -> Vector:
+    """:func:`match_proportions`, from log-odds and checked proportions."""
+    scores = scores.clip(-_SURE, _SURE)
+    pure = known.proportions % 1 == 0
+    shifts = bag_shifts(scores, known, logit(np.where(pure, 0.5, known.proportions)))
+    probabilities = expit(scores + shifts[known.ids])
+    return np.where(pure[known.ids], known.proportions[known.ids], probabilities)
+
+
 def match_proportions(
     probabilities: ArrayLike, y: ArrayLike, bags: BagIds, sample_weight: ArrayLike | None = None
 ) -> Vector:
@@ -67,8 +76,4 @@ def match_proportions(
     """
     known = Proportions.read(y, bags, sample_weight)
     known = replace(known, sample_weight=known.sample_weight + (known.sizes == 0)[known.ids])
-    scores = logit(known.one_for_each_row("probabilities", probabilities)).clip(-_SURE, _SURE)
-    pure = known.proportions % 1 == 0
-    shifts = bag_shifts(scores, known, logit(np.where(pure, 0.5, known.proportions)))
-    matched = expit(scores + shifts[known.ids])
-    return np.where(pure[known.ids], known.proportions[known.ids], matched)
+    return matched(logit(known.one_for_each_row("probabilities", probabilities)), known)

@@ -22,9 +22,9 @@ def rescale(design: Matrix, known: Proportions) -> Vector:
         columns = design.indices
         shares = np.repeat(known.shares, np.diff(design.indptr))
         gaps = np.abs(design.data - mean[columns])
-        zeros = 1 - np.bincount(columns, shares)
-        deviation: Vector = np.bincount(columns, shares * gaps) + zeros * np.abs(mean)
-        variance: Vector = np.bincount(columns, shares * gaps**2) + zeros * mean**2
+        zeros = 1 - np.bincount(columns, shares).astype(float)
+        deviation = zeros * np.abs(mean) + np.bincount(columns, shares * gaps)
+        variance = zeros * mean**2 + np.bincount(columns, shares * gaps**2)
     else:
         gaps = np.abs(design - mean)
         deviation = known.shares @ gaps
