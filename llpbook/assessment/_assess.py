@@ -1,5 +1,6 @@
 """From two tables to predictions and a report."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
@@ -34,8 +35,6 @@ def assess(
 ) -> Assessment:
     """Predict each person's label from their district's rate, and say what that is worth.
 
-    A table that cannot be read raises a ValueError that names the column or district.
-
     Parameters
     ----------
     people, rates : DataFrame
@@ -47,8 +46,7 @@ def assess(
         In ``rates``: a number from 0 to 1, or text such as "62.6%", "62,6 %" or "5/8".
     total : column name, optional
         In ``rates``. If it is given, ``rate`` holds counts out of these totals, and the people are
-        the whole district where they add up to its total. Otherwise they are taken to be the whole
-        district unless they have survey weights or could not have made these rates.
+        a sample wherever they are fewer. Without it, survey weights or the rates show a sample.
     percent, per : bool, and a number
         Whether bare numbers in ``rate`` are percentages, or what else they are out of.
     weights : column name, optional
@@ -62,8 +60,6 @@ def assess(
         These labels measure the error and are never used for fitting.
     random_state : int, numpy Generator or None
         Seeds the report's folds and resamples. The predictions do not depend on it.
-    progress : bool
-        Whether to show a progress bar.
 
     Examples
     --------
@@ -73,7 +69,7 @@ def assess(
     {'F': 0.67, 'M': 0.33}
     """
     bag = list(bag) if isinstance(bag, list | pd.Index) else [bag]
-    if not isinstance(rate, Hashable):
+    if not isinstance(rate, Hashable) or (isinstance(rate, tuple) and rate not in rates):
         raise ValueError(f"rate must be the name of one column. {_tables.TWO_CLASSES}")
     if not isinstance(percent, bool | np.bool_) or (percent and total is not None):
         _checks.refuse("percent", percent, "True or False, and False when total is given")
@@ -99,7 +95,7 @@ def assess(
         joined.notices.extend(_columns.weight_notices(people, kinds, joined.home))
     if known is not None and np.isnan(joined.known).all():
         joined.notices.append(f"Column {known!r} holds no known label, so no error was measured.")
-    steps = 1 + _evidence.FOLDS + _evidence.RESAMPLES
+    steps = _evidence.FOLDS + _evidence.RESAMPLES
     with tqdm(total=steps, desc="assess", disable=not progress) as bar, threadpool_limits(1):
         return _learn(people, joined, kinds, random_state, bar.update)
 
@@ -119,18 +115,20 @@ def _learn(
     """Encode the features, fit the model, use each district's own rate, and weigh the evidence."""
     rated = ~np.isnan(joined.rates) & (joined.weights > 0)
     encoder = _features.fit_encoder(people[rated], kinds, joined.weights[rated])
-    survey = bool((joined.weights[rated] % 1).any())
-    if survey:  # Fractions are counts after all if they were shared out over a cross table.
+    survey = False
+    if (joined.weights != 1).any():
         features = encoder["read"].transform(people[rated])
-        survey = not _columns.is_cross_table(features, joined.home[rated])
+        if not _columns.is_cross_table(features, joined.home[rated]):
+            survey = bool((joined.weights[rated] % 1).any())
+            how = "a survey's" if survey else "counts. Divide a survey's weights by their mean"
+            joined.notices.append(f"The weights were read as {how}.")
     districts = Districts(encoder.transform(people), joined, survey)
-    model = districts.fit(np.arange(len(districts.rates)), max_iter=300)
+    model = districts.fit(np.arange(len(districts.rates)))
     if model.n_iter_ >= model.max_iter:
         joined.notices.append(f"The fit stopped at step {model.max_iter}, before it had settled.")
     pipeline = Pipeline([*encoder.steps, ("learn", model)])
     probabilities = districts.predict(model)
     labels = probabilities > 0.5
-    tick()
 
     table = joined.districts[["people", "published", "status"]].copy()
     used = table["status"] == "used"
@@ -144,8 +142,8 @@ def _learn(
     rows = pd.DataFrame({"district": joined.home, "weight": joined.weights, "known": joined.known})
     rows["probability"] = probabilities
     rows["rate"] = districts.for_everyone(districts.rates, districts.prior)
-    rows["least"] = districts.for_everyone(districts.limits[0], 0)
-    rows["greatest"] = districts.for_everyone(districts.limits[1], 1)
+    rows["least"] = districts.for_everyone(districts.bounds[0], 0)
+    rows["greatest"] = districts.for_everyone(districts.bounds[1], 1)
 
     parts = {HELD_OUT: list(_evidence.describe_held_out(table[used], baseline_misses - misses))}
     parts["What drives the predictions"] = list(_evidence.describe_drivers(pipeline, districts))
@@ -160,7 +158,7 @@ def _learn(
     parts["Stability of the labels"] = [_evidence.describe_stability(stability, rows)]
     parts["Before you use the predictions"] = list(_evidence.cautions(districts))
     reading = f"How the tables were read: {counted(len(joined.notices), 'notice')}"
-    parts = {reading: [*joined.notices, *_reading(districts, kinds, survey)], **parts}
+    parts = {reading: [*joined.notices, *_reading(districts, kinds)], **parts}
     return Assessment(
         predictions=rows[["probability"]].assign(label=labels.astype(int)).set_axis(people.index),
         stability=pd.Series(stability, index=people.index, name="stability"),
@@ -179,18 +177,12 @@ def _learn(
     )
 
 
-def _reading(districts: Districts, kinds: ByColumn, survey: bool) -> Iterator[str]:
-    if survey:
-        yield "The weights were read as a survey's, so a district's size is its effective size."
-    elif (districts.weights != 1).any():
-        yield "The weights were read as counts. If they are a survey's, divide them by their mean."
-    for rows, what in [
-        (districts.totals == districts.sizes, "the whole district, and match its rate exactly"),
-        (districts.totals > districts.sizes, "a sample, and are moved towards its rate"),
-        (districts.totals < districts.sizes, "more than its rate counts, and are moved towards it"),
-    ]:
-        if rows.any():
-            yield f"In {counted(rows.sum(), 'district')} the people are taken to be {what}."
+def _reading(districts: Districts, kinds: ByColumn) -> Iterator[str]:
+    """How each district's people and each feature were understood."""
+    sample = "a sample. Samples of only a few people understate the gaps between subgroups"
+    roles = {-1: "more than the rate counts", 0: "the whole district", 1: sample}
+    for role, count in Counter(np.sign(districts.totals - districts.sizes)).items():
+        yield f"In {counted(count, 'district')} the people are taken to be {roles[role]}."
     plural = {"category": "categories", "date": "dates", ".": "numbers", ",": "numbers"}
     for what in dict.fromkeys(plural.values()):
         if names := [repr(name) for name, kind in kinds.items() if plural[kind] == what]:

@@ -14,8 +14,10 @@ from llpbook._averaging import Vector
 
 Mask = NDArray[np.bool_]
 Ids = NDArray[np.intp]
+Values = NDArray[Any]  # a column once it is read: names or floats
 ByColumn = dict[Hashable, str]
 
+BLANK = r"^([-–—?.*: ]*|#?n/?a|nan|null|none|unknown)$"  # the usual ways to write "no value"
 SAMPLED = 2000  # cells: enough to tell how a column is written
 # Digits in groups of three (or India's two), then decimals. G and D stand for the two marks.
 _NUMBER = r"[+-]?(([1-9]\d{0,2}([G '’]\d{2,3})*[G '’]\d{3}|\d+)(D\d*)?|D\d+)(e[+-]?\d+)?"
@@ -60,11 +62,11 @@ def quoted(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def named(names: Iterable[str], rest: str = "", most: int = 30) -> str:
+def named(names: Iterable[str], most: int = 30) -> str:
     """A list for a message, cut short if it is long."""
     names = list(names)
     more = len(names) - most
-    return ", ".join(names[:most]) + (f" and {more:,} more{rest}" if more > 0 else "")
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def counted(count: float, one: str, many: str = "") -> str:
@@ -82,18 +84,9 @@ def plain(value: object) -> str:
     return " ".join(text.casefold().split())
 
 
-def is_blank(value: object) -> bool:
-    """Whether a cell is one of the usual ways to write that there is no value."""
-    return bool(re.fullmatch(r"[-–—?.*: ]*|#?n/?a|nan|null|none|unknown", plain(value)))
-
-
 def key(value: object) -> str | None:
-    """What is left of a name once type, case, spaces and leading zeros are ignored.
-
-    >>> key(" 01"), key(1.0), key("North "), key(" ")
-    ('1', '1', 'north', None)
-    """
-    text = plain(value)
+    """A name without its type, case, spaces and leading zeros: " 01" and 1.0 both give "1"."""
+    text = repr([*map(key, value)]) if isinstance(value, tuple) else plain(value)
     if number := re.fullmatch(r"0*(\d+)(?:(\.\d*?)0*)?", text):
         return number[1] + (number[2] or "").rstrip(".")
     return {"true": "1", "false": "0"}.get(text, text.removesuffix(" 00:00:00")) or None
@@ -108,18 +101,19 @@ def distinct(cells: pd.Series) -> tuple[Ids, list[object]]:
     return codes, values.tolist()
 
 
-def each(cells: pd.Series, read: Callable[[object], object], missing: object) -> NDArray[Any]:
+def each(cells: pd.Series, read: Callable[[object], object], missing: object) -> Values:
     """Read every cell, at the cost of one call for each different value."""
     codes, values = distinct(cells)
     return np.array([*map(read, values), missing], dtype=object)[codes]
 
 
-def number(value: object, decimal: str) -> float:
-    """The number in a cell, or NaN. A percent or currency sign is ignored.
+def matches(cells: pd.Series, pattern: str, missing: bool = False) -> Mask:
+    """Whether the pattern occurs in each cell's plain text."""
+    return each(cells, lambda cell: bool(re.search(pattern, plain(cell))), missing).astype(bool)
 
-    >>> number("1,234.5", "."), number("62,6 %", ","), number("62,6", "."), number("<5", ".")
-    (1234.5, 62.6, nan, nan)
-    """
+
+def number(value: object, decimal: str) -> float:
+    """The number in a cell such as "1,234.5", "62,6 %" or "$5", given its decimal mark, or NaN."""
     if isinstance(value, int | float):
         return float(value)
     text = plain(value).replace("−", "-").strip("%$€£¥' ")

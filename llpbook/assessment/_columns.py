@@ -3,16 +3,14 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from llpbook import _checks
 from llpbook._averaging import Vector, bag_means
 from llpbook.assessment import _cells, _features
-from llpbook.assessment._cells import ByColumn, Ids, Mask, column, counted, named, quoted
+from llpbook.assessment._cells import ByColumn, Ids, Mask, Values, column, counted, named, quoted
 from llpbook.assessment._features import MOST_CATEGORIES
 from llpbook.assessment._tables import CODE_ADVICE, Joined
 
@@ -23,10 +21,12 @@ _NAMED_AS_CODE = re.compile(
     r"(?i:(^|[\W_])((case)?id|identifier|code|zip|postcode|phone|no|serial(no)?|ref)$"
     r"|^unnamed: 0$)|[a-z]I[Dd]$"
 )
+_NAMED_AS_CATEGORY = re.compile(r"occup|^occ\d*$|industr|relig|ethnic|race|countr|state|birthpl")
 _NAMED_AS_WEIGHT = re.compile(
-    r"weight|wgt|wght|^wt|wt\d*$|(^|[\W_])(n|wt|counts?|freq(uency)?|pop(ulation)?|total)$"
-    r"|^(n_|num_|number of )?(people|persons|residents|voters)$"
+    r"weight|wgt|wght|^wt|wt\d*$|(^|[\W_])([nw]|wt|counts?|freq(uency)?|pop(ulation)?|total)$"
+    r"|^(n|num|number)?[ _]?(of)?[ _]?(people|persons|residents|voters)$"
 )
+_MARGIN = r"^((grand |sub-?)?total|all( ages| races| persons)?|both sexes)$"
 
 
 def _kind(cells: pd.Series) -> str:
@@ -35,7 +35,8 @@ def _kind(cells: pd.Series) -> str:
         return "category"
     if cells.dtype.kind in "mMiuf":
         return "date" if cells.dtype.kind in "mM" else "."
-    values = [v for v in _cells.distinct(cells)[1][: _cells.SAMPLED] if not _cells.is_blank(v)]
+    sample = pd.Series(_cells.distinct(cells)[1][: _cells.SAMPLED], dtype=object)
+    values = sample[~_cells.matches(sample, _cells.BLANK)].tolist()
     texts = [_cells.plain(value) for value in values]
     if not values or any(re.fullmatch(r"0\d+|true|false", text) for text in texts):
         return "category"
@@ -46,13 +47,13 @@ def _kind(cells: pd.Series) -> str:
     return mark if numeric.mean() >= 0.8 else "category"
 
 
-def _decides(cause: NDArray[Any], effect: NDArray[Any]) -> bool:
+def _decides(cause: Values, effect: Values) -> bool:
     """Whether rows that agree on the first vector always agree on the second."""
     codes = pd.Series(pd.factorize(effect)[0]).groupby(pd.factorize(cause)[0])
     return bool((codes.min() == codes.max()).all())
 
 
-def _is_identifier(values: NDArray[Any], present: Mask, joined: Joined) -> bool:
+def _is_identifier(values: Values, present: Mask, joined: Joined) -> bool:
     """Whether the values say who a row is, and not what it is like."""
     values = values[present]
     counts = pd.Series(joined.weights[present]).groupby(values, sort=False).sum()
@@ -69,7 +70,7 @@ def _is_identifier(values: NDArray[Any], present: Mask, joined: Joined) -> bool:
     return bool(coincidences > 10 or values.min() >= 1e7 or counts.index.is_monotonic_increasing)
 
 
-def _objection(values: NDArray[Any], kind: str, joined: Joined, chosen: bool) -> str:
+def _objection(values: Values, kind: str, joined: Joined, chosen: bool) -> str:
     """Why a column should not be a feature, if there is a reason."""
     present = values != "" if kind == "category" else ~np.isnan(values)
     variety = len(pd.unique(values[present]))
@@ -102,11 +103,14 @@ def _misgivings(cells: pd.Series, kind: str, codes: list[float], weights: Vector
     values = _features.decode(cells, kind, codes)
     as_written = _features.read(cells, kind)
     yield from _cells.ambiguous(cells, values) if cells.dtype.kind == "O" else []
-    unreadable = np.isnan(as_written) & _cells.each(cells, _cells.plain, "").astype(bool)
+    unreadable = np.isnan(as_written) & _cells.matches(cells, ".")
     for rows, how in [
         (unreadable & np.isnan(values), "read as missing: {}."),
         (unreadable & ~np.isnan(values), "read as the number that they name: {}."),
-        (np.isin(as_written, codes), "read as codes for missing: {}. For a top code, add '+'."),
+        (
+            np.isin(as_written, codes),
+            "read as missing-value codes: {}. Add + to keep one.",
+        ),
     ]:
         if rows.any():
             what = how.format(named(map(quoted, _cells.distinct(cells[rows])[1])))
@@ -116,14 +120,13 @@ def _misgivings(cells: pd.Series, kind: str, codes: list[float], weights: Vector
         shown = quoted(counts.index[end])
         if re.fullmatch(r"-9+|9+[89]", shown) and counts.iloc[end] > counts.iloc[neighbour]:
             yield f"Column {cells.name!r}: {shown} was read as a number. {CODE_ADVICE}."
-    if kind != "date" and 2 < len(counts) <= _MOST_CODED_VALUES and not any(counts.index % 1):
-        yield (
-            f"Column {cells.name!r} has only {len(counts)} values, which were read as numbers. If "
-            'they are codes for categories, convert it with .astype("category").'
-        )
+    coded = len(counts) <= _MOST_CODED_VALUES or _NAMED_AS_CATEGORY.search(_cells.plain(cells.name))
+    if kind != "date" and coded and len(counts) > 2 and not any(counts.index % 1):
+        advice = 'If they are codes for categories, convert it with .astype("category")'
+        yield f"Column {cells.name!r}: its {len(counts)} values were read as numbers. {advice}."
 
 
-def _is_the_label(values: NDArray[Any], joined: Joined) -> bool:
+def _is_the_label(values: Values, joined: Joined) -> bool:
     """Whether a column has two values, and the share of one is the rate in every district."""
     rated = ~np.isnan(joined.rates)
     codes, variety = pd.factorize(values[rated])
@@ -144,15 +147,14 @@ def is_cross_table(features: pd.DataFrame, home: Ids) -> bool:
 
 def weight_notices(people: pd.DataFrame, kinds: ByColumn, home: Ids) -> Iterator[str]:
     """Name each column that looks like a weight, by its name or by its place in a cross table."""
-    groups = {n: column(people, n, "people") for n, kind in kinds.items() if kind == "category"}
-    tabulated = is_cross_table(pd.DataFrame(groups), home)
+    features = pd.DataFrame({name: column(people, name, "people") for name in kinds})
+    numeric = [name for name, kind in kinds.items() if kind != "category"]
+    most_varied = features[numeric].nunique().nlargest(1).index
+    counts = most_varied if is_cross_table(features.drop(columns=most_varied), home) else []
     for name, cells in people.items():
-        suspect = _NAMED_AS_WEIGHT.search(_cells.plain(name)) or (tabulated and name in kinds)
-        if suspect and _kind(cells) in (".", ","):
-            yield (
-                f"Column {name!r} looks like a weight or a count, but each row was taken for one "
-                f"person. If a row stands for that many people, pass weights={name!r}."
-            )
+        if (name in counts or _NAMED_AS_WEIGHT.search(_cells.plain(name))) and _kind(cells) in ".,":
+            advice = f"If a row stands for that many people, pass weights={name!r}"
+            yield f"Column {name!r} looks like a weight, but each row counted once. {advice}."
 
 
 def choose(
@@ -182,7 +184,8 @@ def choose(
         kinds[name] = kind
         if kind != "category":
             notices += _misgivings(cells, kind, codes, joined.weights)
+        elif (joined.weights != 1).any() and _cells.matches(cells, _MARGIN).any():
+            notices.append(f"Column {name!r} seems to have rows of totals. If so, drop those rows.")
         if _is_the_label(values, joined):
-            advice = "If it holds the labels, pass it as known= so that it is no feature."
-            notices.append(f"Column {name!r} gives every district's rate by itself. {advice}")
+            notices.append(f"Column {name!r} gives every district's rate. Pass labels as known=.")
     return kinds, notices

@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
 from sklearn.base import ClassifierMixin
 from sklearn.dummy import DummyClassifier
 
@@ -13,8 +12,8 @@ from llpbook.assessment._cells import Ids
 from llpbook.assessment._tables import Joined
 from llpbook.learners import ProportionLogistic, match_proportions
 
-_REFIT_STEPS = 25  # Most fits settle well within this, and later steps change few labels.
-_VAST = 1e15  # The total behind a rate, when the people are a sample of we know not how many.
+_SMALL_SAMPLE = 30  # Fewer people show too little of how their district is made up.
+_VAST = 1e15  # The total behind a rate, when the people are a sample of an unknown number.
 
 
 def _could_be_whole(rates: Vector, sizes: Vector) -> bool:
@@ -42,13 +41,17 @@ class Districts:
         self.prior = float(np.average(self.rates, weights=self.populations))
         # A survey's n is Kish's effective size: how many unweighted people would say as much.
         effective = self.populations**2 / np.bincount(self.ids, self.weights**2)
-        self.sizes = effective if survey else self.populations
+        self.sizes = effective.round(9) if survey else self.populations
         whole = not survey and ((self.weights % 1).any() or _could_be_whole(self.rates, self.sizes))
         totals = np.where(used["total"].isna(), self.sizes if whole else _VAST, used["total"])
         self.totals = np.where(np.abs(totals - self.sizes) < 0.5, self.sizes, totals)
-        # The least and greatest true rate, given that a rate may count only some of the people.
-        covered = np.minimum(self.totals / self.sizes, 1)
-        self.limits = covered * self.rates, covered * self.rates + (1 - covered)
+        # The least and greatest rate of the n. The smaller set of people lies within the larger.
+        ratio = self.totals / self.sizes
+        self.limits = np.sort([ratio * self.rates, 1 - ratio * (1 - self.rates)], axis=0).clip(0, 1)
+        # For bounds, a sample mirrors its district: if it is small, to within two standard errors.
+        errors = np.sqrt(self.rates * (1 - self.rates) / self.sizes)
+        margin = np.select([ratio <= 1, self.sizes < _SMALL_SAMPLE], [1, 2 * errors], 0)
+        self.bounds = self.limits.clip(self.rates - margin, self.rates + margin)
 
     def means(self, values: Vector) -> Vector:
         """Each district's mean, given a value for everyone."""
@@ -64,7 +67,7 @@ class Districts:
         """The rows' weights, scaled so that each district's add up to its size."""
         return self.weights * (sizes / self.populations)[self.ids]
 
-    def fit(self, picked: Ids, max_iter: int = _REFIT_STEPS) -> ClassifierMixin:
+    def fit(self, picked: Ids) -> ClassifierMixin:
         """A model of the picked districts. Each weighs min(n, N) people, each time it is picked."""
         by_district = pd.Series(self.ids).groupby(self.ids).indices
         members = [by_district[district] for district in picked]
@@ -76,8 +79,7 @@ class Districts:
         evidence = self.weights_for(np.minimum(self.sizes, self.totals))[places]
         # The report has its own account of what the learner would warn about.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            model = ProportionLogistic(max_iter=max_iter)
-            return model.fit(self.X[self.rows[places]], y, bags=ids, sample_weight=evidence)
+            return ProportionLogistic().fit(self.X[self.rows[places]], y, ids, evidence)
 
     def expected_rates(self, probabilities: Vector) -> Vector:
         """The rate to expect of each district's n people, given a published rate of N.
@@ -87,35 +89,25 @@ class Districts:
             trust = (t + s / max(n, N)) / (t + s / N + v·|1/n − 1/N|),
 
         which is 1 when n = N. Within a district, v is the variance of the probabilities and s that
-        of the labels about them. The variance t of the district's own effect is set so that the
-        squared gaps between q and the rates, each over its denominator, have a mean of 1.
+        of the labels about them. t is the variance of the districts' own effects, by moments.
         """
         n = self.sizes
-        mismatch = np.abs(1 / n - 1 / self.totals)
-        if not mismatch.any():
-            return self.rates
         q = self.means(probabilities)
+        squares = self.means(probabilities**2)
+        s = (q - squares).clip(1e-12)
+        # Pool v. The variance over everyone counts as one more person, for districts of one.
+        overall = squares.mean() - q.mean() ** 2
+        v = (n @ (squares - q**2) + overall) / ((n - 1).clip(0).sum() + 1)
+        noise = s / self.totals + max(v, 0) * np.abs(1 / n - 1 / self.totals)
         gaps = self.rates - q
-        middle = (q + gaps / 2).clip(1e-9, 1 - 1e-9)
-        variance = middle * (1 - middle)  # s + v. All districts are taken to divide it alike.
-        scatter = n @ (self.means(probabilities**2) - q**2)
-        share = min((scatter + variance.mean()) / ((n - 1).clip(0) @ variance + variance.mean()), 1)
-        s = (1 - share) * variance
-        noise = s / self.totals + share * variance * mismatch + 1e-24
-
-        def excess(tau: float) -> float:  # An effect τ on the log-odds moves a rate by τ·variance.
-            return np.mean(gaps**2 / ((tau * variance) ** 2 + noise)) - 1
-
-        t = (brentq(excess, 0, 1e10) * variance) ** 2 if excess(0) > 0 else 0
+        t = max(np.average(gaps**2 - noise, weights=1 / noise), 0)
         trust = (t + s / np.maximum(n, self.totals)) / (t + noise)
-        # The fewer of the n and the N lie among the others: a sample of a 0% district is all 0.
-        ends = np.array([self.rates * self.totals / n, 1 - (1 - self.rates) * self.totals / n])
-        return (q + trust * gaps).clip(*np.sort(ends, axis=0)).clip(0, 1)
+        return (q + trust * gaps).clip(*self.limits)
 
     def predict(self, model: ClassifierMixin) -> Vector:
         """Everyone's probability, from their features and any rate of their district."""
         probabilities = model.predict_proba(self.X)[:, 1].astype(float)
         targets = self.expected_rates(probabilities)[self.ids]
-        own = match_proportions(probabilities[self.rows], targets, self.ids, self.weights)
-        probabilities[self.rows] = own
+        rated = probabilities[self.rows]
+        probabilities[self.rows] = match_proportions(rated, targets, self.ids, self.weights)
         return probabilities

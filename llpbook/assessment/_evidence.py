@@ -15,11 +15,11 @@ from llpbook.theory import ErrorEstimate, ErrorRange, instance_error_range, samp
 FOLDS = 5
 RESAMPLES = 20
 # Conventions, not theorems. The chapter "Your own data" gives the reason for each.
-FEW = 10
-MANY = 200
-SMALL_SHARE = 0.01
+FEW = 10  # districts
+MANY = 200  # districts
+SMALL_SHARE = 0.01  # of a feature's variance that lies between districts
 LARGE_SHARE = 0.25
-SMALL_LOG_ODDS = 0.2
+SMALL_LOG_ODDS = 0.2  # the standard deviation of the rates' log-odds
 
 Tick = Callable[[], object]
 
@@ -82,8 +82,8 @@ def _interval(gains: Vector) -> tuple[float, float]:
 def error_range(districts: Districts, labels: Mask) -> ErrorRange:
     """The least and greatest error of the labels, over the true rates that are possible."""
     q = districts.means(labels.astype(float)).clip(0, 1)
-    best = instance_error_range(q, q.clip(*districts.limits), districts.populations)
-    worst = instance_error_range(q, (1 - q).clip(*districts.limits), districts.populations)
+    best = instance_error_range(q, q.clip(*districts.bounds), districts.populations)
+    worst = instance_error_range(q, (1 - q).clip(*districts.bounds), districts.populations)
     return ErrorRange(best.low, worst.high, best.bag_low, worst.bag_high)
 
 
@@ -157,24 +157,14 @@ def doubts(districts: Districts, gains: Vector) -> Iterator[str]:
     # Random samples of one population differ only by chance, but enough of them do teach.
     taught_by_chance = m >= MANY and gained and not beyond_chance
     if m < FEW:
-        yield (
-            f"Too few districts: {m}, where {FEW} is the least that we would trust. So few rates "
-            "leave room for very different classifiers, and next to nothing to test them on."
-        )
+        yield f"Too few districts: {m}. Fewer than {FEW} rates fit too many different classifiers."
     deviation = np.sqrt(np.average((rates - districts.prior) ** 2, weights=districts.populations))
     log_odds = deviation / (districts.prior * (1 - districts.prior))  # To first order.
     if log_odds < SMALL_LOG_ODDS and not taught_by_chance:
-        yield (
-            f"The rates are nearly equal: their log-odds have a standard deviation of about "
-            f"{log_odds:.2f}. A slight effect of place would explain it all."
-        )
+        yield "The rates are nearly equal: a slight effect of place would explain them all."
     differ = beyond_chance and share - chance >= SMALL_SHARE
     if m > 1 and not (differ or taught_by_chance or share >= LARGE_SHARE):
-        yield (
-            f"The districts look alike: no common feature has more than {share:.2%} of its "
-            f"variance between districts, and dealing people out at random gives one {chance:.2%}. "
-            "Their rates can say little about who is positive."
-        )
+        yield "The districts look alike: their features differ too little to explain their rates."
     if m > 1 and not gained:
         yield "The model is not clearly better than a constant on districts that it has not seen."
 
@@ -188,25 +178,19 @@ def known_labels(rows: pd.DataFrame, survey: bool) -> tuple[ErrorEstimate, list[
     majority_wrong = (rates > 0.5) != truth
     n = weights.sum()
     k = weights @ wrong
-    low = stats.beta.ppf(0.025, k, n - k + 1) if wrong.any() else 0  # Clopper and Pearson's ends
-    high = 1 if wrong.all() else stats.beta.ppf(0.975, k + 1, n - k)
+    low, high = stats.binomtest(round(k), max(round(n), 1)).proportion_ci()
     error = ErrorEstimate(float(k / n), float(low), float(high), 0.95)
     paragraphs = [
         f"On {counted(n, 'known label')}, never used for fitting, the error is {error}. "
         f"The district's majority label errs {percent(weights @ majority_wrong / n)} on them.",
         "The interval speaks for everyone only if these people were picked at random.",
     ]
-    warnings = []
     # McNemar's exact test, on the people whom just one of the two rules gets right.
-    lost = weights @ (wrong & ~majority_wrong)
-    if lost and stats.beta.cdf(0.5, lost, weights @ (majority_wrong & ~wrong) + 1) < 0.05:
-        warnings.append("On the known labels the model is worse than the district's majority.")
-    # A score test of the probabilities within districts, which can judge a rare outcome too.
-    lead = chances - rates
-    deviation = np.sqrt(weights @ (lead**2 * rates * (1 - rates)))
-    if weights @ (lead * (truth - rates)) < stats.norm.ppf(0.05) * deviation - 1e-9:
-        warnings.append("On the known labels the model ranks neighbours the wrong way round.")
-    return error, paragraphs, warnings
+    lost = round(weights @ (wrong & ~majority_wrong))
+    won = round(weights @ (majority_wrong & ~wrong))
+    worse = stats.binom.cdf(won, won + lost, 0.5) < 0.05
+    warning = "On the known labels the model is clearly worse than the district's majority."
+    return error, paragraphs, [warning] if worse else []
 
 
 def cautions(districts: Districts) -> Iterator[str]:
@@ -215,9 +199,6 @@ def cautions(districts: Districts) -> Iterator[str]:
         "graduates have higher rates, it may be their neighbours who are positive. To assume "
         "otherwise is the ecological fallacy, and no check on rates can rule it out."
     )
-    yield (
-        "Disclosure risk: where the predictions are right, they reveal what publishing only rates "
-        "was meant to hide. Guard them as you would the true labels."
-    )
+    yield "Disclosure risk: right predictions reveal what rates hide. Guard them like true labels."
     if exposed := np.minimum(districts.sizes, districts.totals) @ (districts.rates % 1 == 0):
         yield f"A rate of 0 or 100% already gives away {counted(exposed, 'label')} here."

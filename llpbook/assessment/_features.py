@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Hashable
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
@@ -15,14 +14,14 @@ from sklearn.preprocessing import OneHotEncoder
 
 from llpbook._averaging import Vector
 from llpbook.assessment import _cells
-from llpbook.assessment._cells import ByColumn, column, quoted
+from llpbook.assessment._cells import ByColumn, Values, column, quoted
 
 MOST_CATEGORIES = 100
 _MOST_CODES = 6  # Surveys have several: refused, not asked, does not know and so on.
 _MISSING_CODE = re.compile(r"-\d|-?(\d)\1{2,}|-?9*[6-9](\.9+)?|-?(66|77|88)")
 
 
-def read(cells: pd.Series, kind: str) -> NDArray[Any]:
+def read(cells: pd.Series, kind: str) -> Values:
     """A column as names or as floats. Its kind is "category", "date", "." or ","."""
     if kind == "category":
         return _cells.each(cells, lambda value: _cells.key(value) or "", "")
@@ -51,7 +50,7 @@ def missing_codes(cells: pd.Series, kind: str) -> list[float]:
     return codes
 
 
-def decode(cells: pd.Series, kind: str, codes: list[float]) -> NDArray[Any]:
+def decode(cells: pd.Series, kind: str, codes: list[float]) -> Values:
     """As :func:`read`, with the codes missing and a cell such as "65+" at its limit."""
     values = read(cells, kind)
     if kind not in (".", ","):
@@ -98,7 +97,7 @@ class Reader(TransformerMixin, BaseEstimator):
             columns[label] = values.clip(*self.limits_[name]) if name in self.limits_ else values
         return pd.DataFrame(columns)
 
-    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+    def get_feature_names_out(self, input_features: object = None) -> Values:
         labels = [str(name) for name in self.kinds]
         unique = len(set(labels)) == len(labels)
         return np.array(labels if unique else [*map(repr, self.kinds)], dtype=object)

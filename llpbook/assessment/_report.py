@@ -67,13 +67,31 @@ class Assessment:
         """The rate within each subgroup: a row for each value of any column of ``people``.
 
         ``estimate`` is the subgroup's weighted mean probability, and rests on the model. ``low``
-        and ``high`` are Duncan and Davis's bounds, which take the rates as exact and assume no
-        more. People without a rate count there as anything from 0 to 1. If the people are a sample,
-        all three are only estimates for the population. Spellings are merged as for districts.
+        and ``high`` are the Duncan–Davis bounds, which rest on counting: a subgroup with a of a
+        district's n people, of whom k are positive, has from max(0, k − (n − a)) to min(a, k)
+        positives there. Without a rate, k is anything. For a sample the bounds are estimates.
         """
-        if self._people is None:
+        if self._people is None or self._rows is None:
             raise ValueError("this assessment is from a release without rates_by; run assess again")
-        return _rates_by(_cells.column(self._people, column, "people"), self._rows)
+        cells = _cells.column(self._people, column, "people")
+        keys = pd.Series(_cells.each(cells, _cells.key, None))
+        rows = self._rows.assign(group=pd.factorize(keys, use_na_sentinel=False)[0])
+        parts = rows.groupby(["group", "district"])
+        a = parts["weight"].sum()
+        n = a.groupby("district").transform("sum")
+        fewest = (n * parts["least"].first() - (n - a)).clip(0, a)
+        most = (n * parts["greatest"].first()).clip(0, a)
+        sizes, low, high = (count.groupby("group").sum() for count in (a, fewest, most))
+        expected = (rows["weight"] * rows["probability"]).groupby(rows["group"]).sum()
+        # Only a sample's expected count can fall outside its bounds.
+        table = pd.DataFrame({"estimate": expected.clip(low, high), "low": low, "high": high})
+        spellings = pd.Index(cells.where(keys.notna())[~keys.duplicated()], tupleize_cols=False)
+        table = table.div(sizes, axis=0).set_axis(spellings)[sizes.to_numpy() > 0]
+        if cells.dtype.kind != "O" or isinstance(cells.dtype, pd.CategoricalDtype):
+            return table.sort_index()
+        texts = table.index.map(_cells.plain).to_numpy(dtype=str)
+        numbers = _cells.numbers(pd.Series(table.index), ".")  # So that "9" comes before "10".
+        return table.iloc[np.lexsort([texts, numbers, table.index.isna()])]
 
     def plot(self, by: Hashable = None) -> Picture:
         """The held-out against the published rates or, given a column, its :meth:`rates_by`."""
@@ -128,33 +146,6 @@ class Assessment:
             f'border-left:4px solid {RED if self.warnings else GREEN};padding:.5em .8em">'
             f"{''.join(blocks)}</div>"
         )
-
-
-def _rates_by(cells: pd.Series, rows: pd.DataFrame) -> pd.DataFrame:
-    """A row for each value of a column, with its mean probability and its bounds.
-
-    ``rows`` has each person's ``weight``, ``probability`` and ``district``, and the ``least`` and
-    ``greatest`` rate of that district. If a subgroup has a of a district's n people, and k of the
-    n are positive, then it has from max(0, k − (n − a)) to min(a, k) positives there.
-    """
-    keys = pd.Series(_cells.each(cells, _cells.key, None))
-    rows = rows.assign(group=pd.factorize(keys, use_na_sentinel=False)[0])
-    parts = rows.groupby(["group", "district"])
-    a = parts["weight"].sum()
-    n = a.groupby("district").transform("sum")
-    low = (n * parts["least"].first() - (n - a)).clip(0, a)
-    high = (n * parts["greatest"].first()).clip(0, a)
-    sizes = a.groupby("group").sum()
-    table = pd.DataFrame({"low": low, "high": high}).groupby("group").sum().div(sizes, axis=0)
-    estimate = (rows["weight"] * rows["probability"]).groupby(rows["group"]).sum() / sizes
-    table.insert(0, "estimate", estimate.clip(table["low"], table["high"]))  # Binds in a sample.
-    spellings = cells.where(keys.notna())[~keys.duplicated()]
-    table = table.set_axis(pd.Index(spellings, tupleize_cols=False))[sizes.to_numpy() > 0]
-    if cells.dtype.kind != "O" or isinstance(cells.dtype, pd.CategoricalDtype):
-        return table.sort_index()
-    texts = table.index.map(_cells.plain).to_numpy(dtype=str)
-    numbers = _cells.numbers(pd.Series(table.index), ".")  # So that "9" comes before "10".
-    return table.iloc[np.lexsort([texts, numbers, table.index.isna()])]
 
 
 def _plot_subgroups(table: pd.DataFrame) -> Picture:

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from llpbook import _checks
 from llpbook._averaging import Vector
 from llpbook.assessment import _cells
-from llpbook.assessment._cells import Ids, Mask, column, counted, key, named, quoted
+from llpbook.assessment._cells import Ids, Mask, column, counted, key, matches, named, quoted
 
 _Group = tuple[list[int], list[object]]
 _LABELS = {"1": 1, "yes": 1, "y": 1, "t": 1, "0": 0, "no": 0, "n": 0, "f": 0}
+_NO_RATE = "rate missing or suppressed"
 _SCALES = "percent=True for percentages, per= for rates per 1,000 or 100,000"
 CODE_ADVICE = "If it stands for a missing value, tell pandas.read_csv with na_values="
 TWO_CLASSES = "The book is about two classes, so of several outcomes set one against the rest"
@@ -49,8 +51,8 @@ class Joined:
             )
         if withheld := (self.districts["withheld"].eq(True) & (self.districts["people"] > 0)).sum():
             yield (
-                f"Small counts seem to be suppressed in {counted(withheld, 'district')}. That "
-                "biases the predictions upwards. Try each end of the hidden range in their place."
+                f"Small counts seem to be suppressed in {counted(withheld, 'district')}. If so, "
+                "that biases the model upwards. Try each end of the hidden range in their place."
             )
 
 
@@ -58,10 +60,6 @@ def _refuse_any(bad: Mask, names: pd.Series, cells: pd.Series, why: str) -> None
     if bad.any():
         name, cell = (quoted(values[bad].tolist()[0]) for values in (names, cells))
         raise ValueError(f"district {name} has {cell} in column {cells.name!r}, {why}")
-
-
-def _has_percent_sign(cells: pd.Series) -> Mask:
-    return _cells.each(cells, lambda value: "%" in _cells.plain(value), False).astype(bool)
 
 
 def _ratio(value: object) -> float:
@@ -77,7 +75,7 @@ def _shares(names: pd.Series, cells: pd.Series, per: float, notices: list[str]) 
         notices += _cells.ambiguous(cells, values)
     elif not mark:  # Of the two readings of "1,234", only the smaller can be a rate.
         values = np.fmin(values, _cells.numbers(cells, ","))
-    signed = _has_percent_sign(cells) & ~np.isnan(values)
+    signed = matches(cells, "%") & ~np.isnan(values)
     bare = ~signed & ~np.isnan(values)
     why = f"which is above {per:,.10g}. Pass {_SCALES}, or total= for counts. {CODE_ADVICE}"
     _refuse_any(bare & (values > per), names, cells, why)
@@ -102,7 +100,7 @@ def _counts(names: pd.Series, columns: list[pd.Series], notices: list[str]) -> V
         whole = np.fmax(point, comma)
         values = point if (whole[0] > whole[1]).any() else whole
     for cells, amounts in zip(columns, values, strict=True):
-        bad = (amounts < 0) | np.isinf(amounts) | (_has_percent_sign(cells) & ~np.isnan(amounts))
+        bad = (amounts < 0) | np.isinf(amounts) | (matches(cells, "%") & ~np.isnan(amounts))
         why = f"but with total= it must be a count of at least 0. {CODE_ADVICE}"
         _refuse_any(bad, names, cells, why)
         notices += [] if mark else _cells.ambiguous(cells, amounts)
@@ -120,16 +118,14 @@ def _published(
     table = pd.DataFrame({"shown": _cells.each(cells, quoted, "blank"), "total": np.nan})
     if total is None:
         table["published"] = _shares(names, cells, per, notices)
+        table["withheld"] = matches(cells, "[<≤]|less|fewer|under|suppress")
     else:
         wholes = column(rates, total, "rates").loc[names.index]
         counts, totals = _counts(names, [cells, wholes], notices)
         table["total"] = totals
         table["published"] = counts / np.where(totals > 0, totals, np.nan)
         table["shown"] = table["shown"] + " of " + _cells.each(wholes, quoted, "blank")
-    # A count may be withheld under any sign. A rate must say that it was withheld for being low.
-    sign = r"[<≤]|less|fewer|under|suppress" if total is None else r"^(?!#?n/?a$|nan$|null$)."
-    marked = _cells.each(cells, lambda cell: bool(re.search(sign, _cells.plain(cell))), False)
-    table["withheld"] = marked.astype(bool) & np.isnan(_cells.numbers(cells, "."))
+        table["withheld"] = np.isnan(counts) & (totals != 0)
     return table.set_axis(names.index), notices
 
 
@@ -141,17 +137,14 @@ def _names(table: pd.DataFrame, bag: list[Hashable], where: str) -> pd.Series:
     return names.astype(object).where(complete)
 
 
-def _key(name: object) -> Hashable:
-    return tuple(map(key, name)) if isinstance(name, tuple) else key(name)
-
-
 def _match(names: pd.Series, spellings: list[object]) -> Iterator[_Group]:
     """For each district, its rows among the rates and its spellings among the people."""
-    rows, spelt = defaultdict(list), defaultdict(list)
+    rows = defaultdict(list)
+    spelt = defaultdict(list)
     for row, name in names.items():
-        rows[_key(name)].append(row)
+        rows[key(name)].append(row)
     for spelling in spellings:
-        spelt[_key(spelling)].append(spelling)
+        spelt[key(spelling)].append(spelling)
     for name in rows | spelt:
         # "01" and "1" are two districts only if both tables tell them apart in the same way.
         if {names[row] for row in rows[name]} == set(spelt[name]):
@@ -161,28 +154,22 @@ def _match(names: pd.Series, spellings: list[object]) -> Iterator[_Group]:
             yield rows[name], spelt[name]
 
 
-def _weights(cells: pd.Series, matched: Mask, notices: list[str]) -> Vector:
+def _weights(cells: pd.Series, homes: pd.Series, matched: Mask, notices: list[str]) -> Vector:
     """Each row's weight. A row that matches no district, such as a footnote, may lack one."""
     weights = _cells.numbers(cells, _cells.decimal_mark(_cells.distinct(cells)[1]) or ".")
     notices += _cells.ambiguous(cells, weights) if cells.dtype.kind == "O" else []
     valid = np.isfinite(weights) & (weights >= 0)
-    if len(bad := np.flatnonzero(matched & ~valid)):
-        raise ValueError(
-            f"column {cells.name!r} of weights must hold numbers of at least 0; got "
-            f"{quoted(cells[bad[0]])} in row {bad[0] + 1}. Fill it in, or give 0 to leave it out"
-        )
+    why = "but weights must be numbers of at least 0. Fill it in, or give 0 to leave the row out"
+    _refuse_any(matched & ~valid, homes, cells, why)
     return np.where(valid, weights, 0)
 
 
 def _known_labels(cells: pd.Series, matched: Mask) -> Vector:
     """Each person's known label as 0 or 1, or NaN. Only a matched row can be refused."""
     labels = _cells.each(cells, lambda cell: _LABELS.get(key(cell) or ""), None).astype(float)
-    bad = matched & np.isnan(labels) & ~_cells.each(cells, _cells.is_blank, True).astype(bool)
-    if bad.any():
-        raise ValueError(
-            f"column {cells.name!r} of known labels must hold 0/1, true/false, yes/no or blanks; "
-            f"got {quoted(cells[bad].tolist()[0])}. {CODE_ADVICE}"
-        )
+    if bad := cells[matched & np.isnan(labels) & ~matches(cells, _cells.BLANK, True)].tolist():
+        wanted = "0/1, true/false, yes/no or blank, for two classes (see na_values= in pandas)"
+        _checks.refuse(f"column {cells.name!r} of known labels", bad[0], wanted)
     return labels
 
 
@@ -195,7 +182,6 @@ def _spelling_notices(groups: list[_Group], titles: list[object]) -> Iterator[st
             what = "Spellings merged" if len(members) > 1 else "Matched by spelling"
             found[what].append(f"{' and '.join(others)} as {quoted(title)}")
     for what, cases in found.items():
-        # One spelling in each table is harmless, so two examples will do.
         listed = named(cases, most=2) if what == "Matched by spelling" else named(cases)
         yield f"{what}: {counted(len(cases), 'district')}: {listed}."
 
@@ -204,9 +190,10 @@ def _status_notices(table: pd.DataFrame) -> Iterator[str]:
     for status, group in table[table["status"] != "used"].groupby("status"):
         size = group["people"].sum()
         held = f" with {counted(size, 'person', 'people')}" if size else ""
-        shown = " ({})" if status == "rate missing or suppressed" else ""
-        labels = [quoted(name) + shown.format(cell) for name, cell in group["shown"].items()]
-        yield f"{status.capitalize()}: {counted(len(group), 'district')}{held}: {named(labels)}."
+        shown = " ({})" if status == _NO_RATE else ""
+        listed = named(quoted(name) + shown.format(cell) for name, cell in group["shown"].items())
+        bias = " If low rates were withheld, that biases the model upwards." if shown else ""
+        yield f"{status.capitalize()}: {counted(len(group), 'district')}{held}: {listed}.{bias}"
 
 
 def _split_notices(people: pd.DataFrame, rates: pd.DataFrame, rows: Ids) -> Iterator[str]:
@@ -217,8 +204,7 @@ def _split_notices(people: pd.DataFrame, rates: pd.DataFrame, rows: Ids) -> Iter
             theirs = _cells.each(column(people, name, "people"), key, None)[matched]
             agree = theirs == _cells.each(rates[name], key, None)[rows[matched]]
             if not agree.all() and set(rows[matched][agree]) == set(rows[matched]):
-                advice = "If it helps to name a district, pass it too, as in bag=['county', 'ward']"
-                yield f"Some people have the rate of another {name!r} than their own. {advice}."
+                yield f"Some people have the rate of another {name!r}. Add it to a list in bag=."
 
 
 def join(
@@ -232,7 +218,8 @@ def join(
     known: Hashable = None,
 ) -> Joined:
     """Match the two tables, and account for every row that does not match."""
-    codes, spellings = _cells.distinct(_names(people, bag, "people"))
+    homes = _names(people, bag, "people")
+    codes, spellings = _cells.distinct(homes)
     names = _names(rates, bag, "rates").dropna()
     groups = list(_match(names, spellings))
     place = {spelling: j for j, (_, members) in enumerate(groups) for spelling in members}
@@ -244,7 +231,7 @@ def join(
         notices.append(f"Ignored in rates, for naming no district: {counted(nameless, 'row')}.")
     counts = np.ones(len(home), dtype=int)
     if weights is not None:
-        counts = _weights(column(people, weights, "people"), matched, notices)
+        counts = _weights(column(people, weights, "people"), homes, matched, notices)
     sizes = pd.Series(counts).groupby(home).sum().reindex(range(len(groups)), fill_value=0)
 
     # Only a row that matches somebody can stop the run, or say how the others are written.
@@ -265,8 +252,7 @@ def join(
     index = pd.Index(titles, dtype=object, tupleize_cols=len(bag) > 1).set_names(bag)
     table = read.reindex(first_rows[:-1]).set_axis(index).assign(people=sizes.to_numpy())
     faults = [first_rows[:-1] < 0, sizes == 0, table["published"].isna()]
-    statuses = ["only in people", "only in rates", "rate missing or suppressed"]
-    table["status"] = np.select(faults, statuses, "used")
+    table["status"] = np.select(faults, ["only in people", "only in rates", _NO_RATE], "used")
     notices += [*remarks, *_status_notices(table)]
     if homeless := counts[home < 0].sum():
         notices.append(f"No district: {counted(homeless, 'person', 'people')}.")

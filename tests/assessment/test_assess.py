@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import re
+from functools import partial
 from html.parser import HTMLParser
 
 import numpy as np
@@ -12,9 +13,10 @@ import sklearn
 from scipy import stats
 
 import llpbook
-from llpbook.assessment import _evidence
+from llpbook.assessment import _districts, _evidence
 from llpbook.assessment._districts import Districts
 from llpbook.assessment._tables import join
+from llpbook.learners import ProportionLogistic
 
 HOSTILE = '<script>alert("$x^$")</script> *a* [b](c)'
 
@@ -113,8 +115,7 @@ def test_a_blank_column_of_known_labels_measures_nothing():
 
 
 def test_a_fit_that_does_not_settle_is_reported(good, monkeypatch):
-    fit = Districts.fit
-    monkeypatch.setattr(Districts, "fit", lambda self, picked, **_: fit(self, picked, 1))
+    monkeypatch.setattr(_districts, "ProportionLogistic", partial(ProportionLogistic, max_iter=1))
     assert "before it had settled" in assess(*good[:2])._repr_markdown_()
     assert "before it had settled" not in good[-1]._repr_markdown_()
 
@@ -252,6 +253,7 @@ def test_the_contrast_agrees_with_analysis_of_variance(spread):
         ({"per": 0}, "per must be"),
         ({"per": 1000, "percent": True}, "per must be"),
         ({"rate": ["red", "green", "blue"]}, "two classes"),
+        ({"rate": ("red", "green")}, "two classes"),
         ({"weights": "District"}, "different columns"),
         ({"bag": []}, "different columns"),
         ({"features": []}, "no column that can serve"),

@@ -181,19 +181,27 @@ def test_open_ended_cells_are_read_at_their_limit(cell, value):
 
 def test_numbers_that_may_be_categories_are_named():
     assert 'astype("category")' in chosen((AGE % 7).astype(str))[2][0]
+    assert 'astype("category")' in chosen(AGE * 10, "Occupation")[2][0]
     assert chosen(AGE % 2)[2] == chosen(AGE % 7 + 0.5)[2] == []
 
 
-@pytest.mark.parametrize("name", ["PERWT", "Sample weight", "pwgtp", "N", "freq", "wtssall"])
+@pytest.mark.parametrize("name", ["PERWT", "Sample weight", "pwgtp", "N", "freq", "wtssall", "w"])
 def test_a_weight_is_known_by_its_name(name):
     people = pd.DataFrame({"age": AGE, "county": AGE, "town": AGE, name: AGE})
     (notice,) = weight_notices(people, {"age": "."}, HOME)
     assert f"weights={name!r}" in notice
 
 
-def test_a_count_is_known_by_its_place_in_a_cross_table():
-    people = pd.DataFrame({"job": np.repeat(list("abc"), 10), "Anzahl": AGE[:30]})
-    kinds = {"job": "category", "Anzahl": "."}
+def test_rows_of_totals_in_a_count_table_are_named():
+    people = pd.DataFrame({"district": HOME, "sex": np.resize(["F", "M", "Total"], N), "n": AGE})
+    joined = join(people, RATES, ["district"], "rate", weights="n")
+    assert "'sex' seems to have rows of totals" in choose(people, ["sex"], {}, joined)[1][0]
+
+
+@pytest.mark.parametrize(("jobs", "kind"), [(list("abc"), "category"), ([1, 2, 3], ".")])
+def test_a_count_is_known_by_its_place_in_a_cross_table(jobs, kind):
+    people = pd.DataFrame({"job": np.repeat(jobs, 10), "Anzahl": AGE[:30]})
+    kinds = {"job": kind, "Anzahl": "."}
     assert "weights='Anzahl'" in next(weight_notices(people, kinds, HOME[:30]))
     assert not list(weight_notices(people, kinds, HOME[:30] // 2))
 

@@ -67,6 +67,21 @@ def test_a_sample_of_a_district_with_no_positives_has_none():
     assert means(assess(sample, rates, rate="yes", total="all"), sample)[2] == 0
 
 
+@pytest.mark.parametrize("size", [1, 2, 40])
+def test_a_samples_bounds_hold_however_small_it_is(size):
+    people, rates, labels = towns(m=150, size=211, place=0)
+    people["tall"] = people["x"] > 0.5
+    truth = pd.Series(labels).groupby(people["tall"]).mean()
+    result = assess(people[people.index % 211 < size], rates)
+    found = result.rates_by("tall")
+    assert truth.between(found["low"], found["high"]).all()
+    if size == 40:
+        assert_allclose(found["estimate"], truth, atol=0.03)
+    else:  # As the report says.
+        assert 0.1 < np.ptp(found["estimate"]) < np.ptp(truth)
+        assert "understate the gaps" in result._repr_markdown_()
+
+
 def test_one_in_one_is_weak_evidence():
     people, rates, _ = towns(place=0.3)
     lowest = rates["rate"].idxmin()
@@ -109,8 +124,10 @@ def test_a_count_table_gives_the_answer_of_its_expansion():
     assert_allclose(short.stability[people.index], long.stability)
     pd.testing.assert_frame_equal(short.districts, long.districts, check_dtype=False, atol=1e-6)
     pd.testing.assert_frame_equal(short.rates_by("trade"), long.rates_by("trade"), atol=1e-6)
-    lines = [line for line in short._repr_markdown_().splitlines() if "as counts" not in line]
-    assert lines == long._repr_markdown_().splitlines()
+    assert short.notices == (*long.notices, short.notices[-1])
+    assert "read as counts" in short.notices[-1]
+    assert (short.warnings, short._conclusion) == (long.warnings, long._conclusion)
+    assert list(short._sections.values())[1:] == list(long._sections.values())[1:]
 
 
 def test_survey_weights_undo_oversampling_whatever_their_scale():

@@ -51,7 +51,8 @@ def test_the_bounds_are_those_of_all_labellings_that_fit_the_rates(result):
 
 def test_weighted_bounds_solve_the_linear_programme():
     weights = np.random.default_rng(0).lognormal(size=12)
-    table = assess(PEOPLE.assign(w=weights), weights="w").rates_by("team")
+    survey = pd.concat([PEOPLE.assign(w=weights)] * 30)  # large enough to mirror its districts
+    table = assess(survey, weights="w").rates_by("team")
     means = HOMES * weights / (HOMES @ weights)[:, None]
     for team in range(4):
         mean = weights * (team == TEAMS) / (weights @ (team == TEAMS))

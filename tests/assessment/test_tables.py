@@ -159,7 +159,8 @@ def test_every_row_is_accounted_for():
         "Ignored in rates, for naming no district: 1 row.",
         "Only in people: 1 district with 1 person: 'c'.",
         "Only in rates: 1 district: 'Total'.",
-        "Rate missing or suppressed: 1 district with 2 people: 'b' ('<5').",
+        "Rate missing or suppressed: 1 district with 2 people: 'b' ('<5'). "
+        "If low rates were withheld, that biases the model upwards.",
         "No district: 2 people.",
     ]
 
@@ -230,7 +231,7 @@ def test_a_row_that_matches_nobody_changes_nothing(extra, totals):
         ([7, "(D)"], [50, 50], True),
         ([0.2, "Suppressed"], None, True),
         ([0.2, "< 1%"], None, True),
-        ([7, "NA"], [50, 50], False),
+        ([7, None], [50, 50], True),
         ([7, 0], [50, 0], False),
         ([0.2, ""], None, False),
     ],
@@ -260,5 +261,5 @@ def test_a_bad_weight_stops_the_run_only_if_its_row_has_a_district(bad):
     rates = pd.DataFrame({"town": ["Elm", "Oak"], "rate": 0.5})
     good = join(PEOPLE.assign(w=["1,200", "2.5", 0, 3, bad]), rates, ["town"], "rate", weights="w")
     assert good.weights.tolist() == [1200, 2.5, 0, 3, 0]
-    with pytest.raises(ValueError, match="'w' of weights .* in row 2"):
+    with pytest.raises(ValueError, match="district 'elm' .* column 'w', but weights must"):
         join(PEOPLE.assign(w=[1, bad, 1, 1, 1]), rates, ["town"], "rate", weights="w")
