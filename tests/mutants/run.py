@@ -25,12 +25,14 @@ from tqdm import tqdm
 REQUIRED_SHARE = 0.95
 MEMORY = 3 * 2**30  # bytes; a mutant may ask for an array of any size
 SURVIVED = "survived"
-STOPPED = "stopped"  # it crashed, or took ten times a test's usual CPU time plus five seconds
+# It took ten times a test's usual time plus five seconds. That is CPU time, which load leaves alone.
+STOPPED = "stopped"
+RECORD = Path("_build/mutants/killed.txt")
 PYTEST = ["-qq", "--no-summary", "--capture=sys", "--assert=plain", "--tb=native"]
 
 
 def in_forks(task, inputs, jobs, title):
-    """Yield each input with task(input), run in a fork of its own, or with STOPPED if that dies."""
+    """Yield each input with task(input), run in a fork of its own, or STOPPED if time runs out."""
 
     def work(given, sender):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -46,8 +48,8 @@ def in_forks(task, inputs, jobs, title):
         except EOFError:
             result = STOPPED
         process.join()
-        if process.exitcode > 0:
-            raise RuntimeError("The mutation run itself has failed; see the traceback above.")
+        if process.exitcode not in (0, -signal.SIGPROF):  # such as a kill for want of memory
+            raise RuntimeError(f"The fork for {given.name} ended with status {process.exitcode}.")
         return given, result
 
     running = {}
@@ -88,6 +90,9 @@ class Trial:
         for mutant, outcome in in_forks(self.attack, self.chosen, self.jobs, "Mutants"):
             self.outcomes[mutant] = outcome
             self.kills[mutant.definition, outcome] += 1
+            if outcome != SURVIVED:
+                with RECORD.open("a", encoding="utf-8") as record:  # so that a run can be resumed
+                    print(mutant.name, file=record)
         return True
 
     def learn_the_tests(self, tests):
@@ -168,17 +173,16 @@ def main():
         )
         chosen = chosen[: options.sample]
 
-    record = Path("_build/mutants/killed.txt")
-    killed = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
+    killed = set(RECORD.read_text(encoding="utf-8").splitlines()) if RECORD.exists() else set()
     if not options.survivors:
         killed -= {mutant.name for mutant in chosen}
+    RECORD.parent.mkdir(parents=True, exist_ok=True)
+    RECORD.write_text("".join(f"{name}\n" for name in sorted(killed)), encoding="utf-8")
     trial = Trial(
         definitions, [mutant for mutant in chosen if mutant.name not in killed], options.jobs
     )
     status = pytest.main([*PYTEST, *options.tests], plugins=[trial])
     killed |= {mutant.name for mutant, outcome in trial.outcomes.items() if outcome != SURVIVED}
-    record.parent.mkdir(parents=True, exist_ok=True)
-    record.write_text("\n".join(sorted(killed)), encoding="utf-8")
     return status or report(chosen, killed, trial.outcomes)
 
 
@@ -192,7 +196,7 @@ def report(chosen, killed, outcomes):
     earlier = len(chosen) - len(outcomes)
     share = dead / len(chosen)
     print(f"Killed {dead} of {len(chosen)}: {share:.1%}, and {REQUIRED_SHARE:.0%} is required.")
-    print(f"Of those, {stopped} crashed or ran out of time, and {earlier} died in an earlier run.")
+    print(f"Of those, {stopped} ran out of CPU time, and {earlier} died in an earlier run.")
     print(f"CPU time: {sum(os.times()[:4]):.0f} s.")
     return int(share < REQUIRED_SHARE)
 
