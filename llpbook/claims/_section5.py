@@ -35,13 +35,7 @@ def solved_by_theory(method: str, excess: sp.Expr) -> Finding:
     return exact(text, all(sound))
 
 
-@_claim(
-    "theorem-1",
-    "Theorem 1: proportions generalise",
-    kind="theorem",
-    page="11-proof",
-    rests_on=LEMMAS,
-)
+@_claim("theorem-1", "Theorem 1: proportions generalise", kind="theorem", rests_on=LEMMAS)
 def _theorem_1() -> Findings:
     """Take m ≥ (64/ε²)(2d·ln(12r/ε) + ln(4/δ)) independent bags of size r, a class of VC dimension
     d and a 1-Lipschitz loss with values in [0, 1]. With probability at least 1 − δ, no classifier
