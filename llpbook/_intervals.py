@@ -2,11 +2,12 @@
 
 import math
 from fractions import Fraction
+from typing import TypeAlias
 
 import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext, ivmpf
 
-Exact = sp.Expr | Fraction | int
+Exact: TypeAlias = sp.Expr | Fraction | int
 
 _iv = MPIntervalContext()
 _iv.dps = 60  # Decimal digits: far past a float's 16, and still quick.

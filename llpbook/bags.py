@@ -46,17 +46,10 @@ def _floor_of(share: Fraction, sizes: Integers) -> Integers:
 class Bags:
     """Which rows of a population fall in which bag. ``len`` gives the number of bags.
 
-    Attributes
-    ----------
-    rows : array of int
-        The members of the first bag, then of the second, and so on. A row may recur.
-    sizes : array of int
-        The size of each bag, which may be zero.
-    groups : array or None
-        The group or mixture component that each bag came from, if there is one.
+    ``rows`` lists the members of the first bag, then of the second, and so on. A row may recur.
+    ``sizes`` has the size of each bag, which may be zero. ``groups`` has the group or mixture
+    component that each bag came from, or is None.
 
-    Examples
-    --------
     >>> drawn = Bags(rows=[0, 1, 2, 2, 3], sizes=[3, 2])
     >>> drawn.ids.tolist(), drawn.counts([1, 0, 1, 0]).tolist()
     ([0, 0, 0, 1, 1], [2, 1])
@@ -290,7 +283,7 @@ def mixture(
     vectors = {name: _checks.probabilities(name, value).ravel() for name, value in given.items()}
     _checks.same_length(**{name: v for name, v in vectors.items() if len(v) != 1})
     alpha, false_positives, false_negatives = np.broadcast_arrays(*vectors.values())
-    if (false_negatives > alpha * (1 + _ROUNDING) + 1e-12).any():
+    if (false_negatives > alpha * (1 + _ROUNDING) + 1e-12).any():  # 1e-12 in case α is 0
         _checks.refuse("false_negative", false_negative, f"at most the prior, {prior!s}")
     if (false_positives + alpha > 1 + _ROUNDING).any():
         _checks.refuse("false_positive", false_positive, f"at most 1 minus the prior, {prior!s}")

@@ -63,19 +63,9 @@ def prove_theorem1(a: _Number = 64, b: _Number = 2, c: _Number = 12, k: _Number 
     that miss a tie by less than about one part in 10⁵⁰ may be left undecided. A broken step
     shows that this argument fails, not that the theorem is false with those constants.
 
-    Parameters
-    ----------
-    a, b, c, k : int, float, Fraction or sympy constant
-        Positive. A float is read as it was written, so 11.3 is 113/10.
+    Each constant is a positive number or sympy constant. A float is read as it was written, so 11.3
+    is 113/10. The result is a :class:`llpbook.proof.Proof`.
 
-    Returns
-    -------
-    llpbook.proof.Proof
-        ``proved`` says whether the chain closes, ``fault`` names the step that breaks, and
-        ``steps`` and ``conditions`` hold the checked steps.
-
-    Examples
-    --------
     >>> prove_theorem1().proved
     True
     >>> [step.status for step in prove_theorem1(c=11).steps]

@@ -24,6 +24,7 @@ _LEMMAS = {
 
 
 def exact(name: str, value: object) -> sp.Expr:
+    """The value as a sympy expression. Floats and text are refused."""
     with contextlib.suppress(sp.SympifyError):
         x = sp.sympify(value, strict=True)
         if isinstance(x, sp.Expr) and not x.has(sp.Float):

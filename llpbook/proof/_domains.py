@@ -47,6 +47,7 @@ def _precedes(low: sp.Expr, high: sp.Expr, strictly: bool) -> bool:
 
 
 def covers(outer: sp.Interval, inner: sp.Interval) -> bool:
+    """Whether every value of the inner interval is sure to lie in the outer one."""
     starts_inside = _precedes(outer.start, inner.start, outer.left_open and not inner.left_open)
     ends_inside = _precedes(inner.end, outer.end, outer.right_open and not inner.right_open)
     return starts_inside and ends_inside

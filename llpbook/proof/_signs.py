@@ -107,6 +107,7 @@ def _signs_of_sum(x: sp.Expr, rewrite: bool) -> set[int]:
 
 
 def has_sign(x: sp.Expr, allowed: set[int], domain: Domain) -> bool:
+    """Whether x is sure to have one of the allowed signs throughout the domain."""
     return all(signs(case) <= allowed for case in _cases(x, domain))
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 _LEAST_CHANCE = 1e-250  # scipy overflows on a chance near the least float, so less counts as 0
-_NEGLIGIBLE = 1e-22
+_NEGLIGIBLE = 1e-22  # a million such chances together are below a float's rounding of 1
 
 
 def reach(variance: NDArray[np.float64] | float) -> NDArray[np.float64]:

@@ -57,7 +57,7 @@ def sample_complexity(
 
 
 def _bags_needed(d: int, r: int, epsilon: mpf, delta: mpf, method: str) -> mpf:
-    if method == "paper":
+    if method == "paper":  # Theorem 1
         return 64 / epsilon**2 * (2 * d * mp.ln(12 * r / epsilon) + mp.ln(4 / delta))
     if method == "exact":
         # With w = −mε²/(32d), the inequality is w·exp(w) ≥ z, which Lambert's W₋₁ solves.
@@ -75,21 +75,9 @@ def deviation_bound(
 ) -> float:
     """The tolerance ε that m training bags guarantee: the inverse of ``sample_complexity``.
 
-    Parameters
-    ----------
-    vc_dim, bag_size, delta, method
-        As in ``sample_complexity``.
-    n_bags : int
-        The number m of training bags.
+    ``n_bags`` is m, and the other arguments are that function's. Risks lie in [0, 1], so a value of
+    1 or more says nothing. With m < d no method applies, and the value is infinite.
 
-    Returns
-    -------
-    float
-        Risks lie in [0, 1], so a value of 1 or more says nothing. With fewer bags than the VC
-        dimension no method applies, and the value is infinite.
-
-    Examples
-    --------
     >>> round(deviation_bound(10, 1, 640_844, 0.05), 6)
     0.1
     >>> round(deviation_bound(10, 1, 640_844, 0.05, "rademacher"), 3)

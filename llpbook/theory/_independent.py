@@ -49,17 +49,9 @@ def match_probability(
     The instances are iid, and the classifier matches the prior: false positives and false
     negatives each have probability β/2. If S is their difference in a bag, this is P(|S| ≤ εr).
 
-    Parameters
-    ----------
-    beta : number or array in [0, 1]
-        The instance error. The result has its shape.
-    bag_size : int
-        From 1 to 100 million.
-    epsilon : number in [0, 1]
-        The tolerance. It acts only through ⌊εr⌋, which is computed exactly.
+    The instance error ``beta`` may be an array, and the result has its shape. The bag size r is at
+    most 100 million. The tolerance ε, in [0, 1], acts only through ⌊εr⌋, which is computed exactly.
 
-    Examples
-    --------
     >>> round(match_probability(0.2, bag_size=10, epsilon=0.1), 10)
     0.7295173436
     >>> match_probability([0, 0.5, 1], bag_size=2, epsilon=0).round(3).tolist()

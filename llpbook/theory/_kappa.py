@@ -18,7 +18,7 @@ _MOST_VARIANCE = 10**6
 _MOST_SEARCHED_VARIANCE = 10**7
 # Ruling out every larger total takes a step for each unit of variance, and more if δ is tiny.
 _MOST_PROVED_VARIANCE = 25
-_FINEST_SHARE = 1 / 250
+_FINEST_SHARE = 1 / 250  # of n: a shorter stretch of totals is left to bisection
 _ROUNDING = 1e-14  # a tie with 1 − δ passes, whichever way it is rounded
 
 
@@ -37,21 +37,11 @@ def kappa_match_probability(
     It is a sum over the numbers of false positives, false negatives and other instances drawn,
     exact but for rounding. An empty bag counts as a match.
 
-    Parameters
-    ----------
-    n : int
-        The number of instances, up to 10¹⁰.
-    p : number or vector of n numbers in [0, 1]
-        The chance that each joins the bag. A vector lists the false positives first, then the
-        false negatives, then the rest.
-    false_positives, false_negatives : int
-        How many of the n the classifier gets wrong each way. The variance of the number drawn,
-        which sets the cost, may be up to a million.
-    epsilon : number in [0, 1]
-        The tolerance.
+    Of the n instances, at most 10¹⁰, the classifier gets ``false_positives`` and
+    ``false_negatives`` wrong. The variance of the number of those drawn sets the cost, and may be
+    up to a million. ``p`` is each instance's chance of joining the bag: one number, or a vector
+    that lists the false positives first, then the false negatives, then the rest.
 
-    Examples
-    --------
     >>> round(kappa_match_probability(10**6, 1e-4, 30_000, 30_000, epsilon=0.05), 4)
     0.957
     """

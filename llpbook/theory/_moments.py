@@ -38,21 +38,11 @@ def estimate_instance_error(
     wrong in either direction. The identity is equation 8 of Li, Chen, Javanmard and Mirrokni
     (COLT 2024).
 
-    Parameters
-    ----------
-    predicted : array
-        For each bag, the share of its instances that the classifier labels 1. This must come
-        from 0/1 predictions, not from averaged probabilities.
-    observed : array
-        Each bag's true proportion. The bags must not have been used to fit the classifier.
-    bag_size : int or array of int
-        One size, or a size for each bag. There must be at least two bags.
-    confidence : float
-        The level of the interval, which rests on a normal approximation. Its coverage is tested
-        from 100 bags up.
+    ``predicted`` is the share of each bag that the classifier labels 1, not an average of
+    probabilities, and ``observed`` is its true proportion. There must be two bags or more, none of
+    them used in fitting. ``bag_size`` is one size, or a size for each bag. The interval rests on a
+    normal approximation, and its coverage is tested from 100 bags up.
 
-    Examples
-    --------
     >>> from llpbook import bags
     >>> drawn = bags.mixture(0.3, 0.05, 0.10, n_bags=1000, bag_size=20, rng=0)
     >>> predicted = drawn.bags.proportions(drawn.predicted)

@@ -1,10 +1,12 @@
 """Sections 7 and 8: how close a sample's mean is to its population's, by Hoeffding's inequality."""
 
 import math
-from fractions import Fraction
+
+from mpmath import mp
 
 from llpbook import _checks
 from llpbook._checks import Number
+from llpbook.theory._bounds import real
 
 
 def mean_size_failure(n_bags: int, margin: Number, spread: Number) -> float:
@@ -32,5 +34,4 @@ def population_sample_size(epsilon: Number, delta: Number) -> int:
     """
     epsilon = _checks.probability("epsilon", epsilon, "(0, 1)")
     delta = _checks.probability("delta", delta, "(0, 1)")
-    logarithm = math.log(2 * delta.denominator) - math.log(delta.numerator)  # 2/δ may overflow
-    return math.ceil(Fraction(logarithm) / (2 * epsilon**2))
+    return int(mp.ceil(mp.ln(2 / real(delta)) / (2 * real(epsilon) ** 2)))

@@ -3,12 +3,14 @@
 import math
 
 import numpy as np
+from mpmath import mp
 from numpy.typing import ArrayLike, NDArray
 from scipy import integrate
 
 from llpbook import _checks
 from llpbook._checks import Number, Seed
 from llpbook.theory._binomial import heads
+from llpbook.theory._bounds import real
 
 _NOISE_REACH = 40  # in units of its scale; Laplace noise goes further with chance 4e-18
 
@@ -28,18 +30,10 @@ def _counts(name: str, values: ArrayLike) -> NDArray[np.float64]:
 def count_noise_scale(epsilon: Number, n_sets: int, method: str = "paper") -> Number:
     """The Laplace scale for the positive and negative counts of disjoint sets, at budget ε.
 
-    Parameters
-    ----------
-    epsilon : float or Fraction
-        The privacy budget of the whole release. A Fraction gives an exact result.
-    n_sets : int
-        The number k of sets, which must be defined without looking at the data.
-    method : {"paper", "add", "change"}
-        ``"paper"`` is Section 11.4's k/ε. What is needed does not depend on k: ``"add"`` is 1/ε,
-        which hides adding or removing a row, and ``"change"`` is 2/ε, which hides changing one.
+    The k = ``n_sets`` sets must be defined without looking at the data. The method ``"paper"`` is
+    Section 11.4's k/ε. What is needed does not depend on k: ``"add"`` is 1/ε, which hides adding or
+    removing a row, and ``"change"`` is 2/ε, which hides changing one. A Fraction stays exact.
 
-    Examples
-    --------
     >>> [count_noise_scale(0.5, 256, method) for method in ("paper", "add", "change")]
     [512.0, 2.0, 4.0]
     """
@@ -90,8 +84,7 @@ def noisy_proportion_size(theta: Number, delta: Number, scale: Number) -> int:
     """
     theta = _checks.positive("theta", theta)
     delta = _checks.probability("delta", delta, "(0, 1)")
-    logarithm = math.log(2 * delta.denominator) - math.log(delta.numerator)  # 2/δ may overflow
-    size = _checks.positive("scale", scale) * (2 + 1 / theta) * logarithm
+    size = _checks.positive("scale", scale) * (2 + 1 / theta) * float(mp.ln(2 / real(delta)))
     return math.ceil(_checks.positive("the size needed", size))
 
 
@@ -120,9 +113,8 @@ def noisy_proportion_failure(n: int, proportion: Number, theta: Number, scale: N
     # The integrand has a corner where g is 0, where the two values of h cross, and where one is 0.
     corners = [0, -size * p, *(size * gap / (1 - p - gap) for gap in gaps.tolist() if 1 - p - gap)]
     points = sorted({corner for corner in corners if abs(corner) < _NOISE_REACH})
-    return integrate.quad(density_of_a_miss, -_NOISE_REACH, _NOISE_REACH, points=points, limit=200)[
-        0
-    ]
+    ends = -_NOISE_REACH, _NOISE_REACH
+    return integrate.quad(density_of_a_miss, *ends, points=points, limit=200)[0]
 
 
 def _laplace_cdf(x: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -136,17 +128,9 @@ def label_recovery(bag_size: int, eta: Number, scale: Number = 0) -> float:
     gives pure bags, η = 1/2 gives iid labels, and a blind guess scores 1/2. The best attack gives
     every member the label 1 when the noisy count is above half the bag.
 
-    Parameters
-    ----------
-    bag_size : int
-        At most ten million.
-    eta : float or Fraction
-        The expected impurity, in [0, 1/2].
-    scale : float or Fraction
-        Of the Laplace noise on the count of positives; 1/ε gives each label ε-privacy.
+    The bag size is at most ten million. ``scale`` is that of the Laplace noise on the count of
+    positives, and 1/ε gives each label ε-privacy.
 
-    Examples
-    --------
     >>> round(label_recovery(3, 0.5), 4), round(label_recovery(100, 0.05, scale=10), 4)
     (0.75, 0.9449)
     """

@@ -59,7 +59,8 @@ def instance_error_range(
     if sizes.dtype.kind not in "iuf" or not (np.isfinite(sizes) & (sizes > 0)).all():
         _checks.refuse("bag_size", bag_size, "finite numbers above 0")
     low = np.abs(q - p)
-    high = low + 2 * np.min([p, q, 1 - p, 1 - q], axis=0)  # and no rounding puts it below low
+    # This is min(p + q, 2 − p − q), written so that rounding cannot put it below low.
+    high = low + 2 * np.min([p, q, 1 - p, 1 - q], axis=0)
     least, greatest = np.average([low, high], axis=1, weights=sizes).tolist()
     return ErrorRange(least, greatest, low, high)
 
