@@ -1,7 +1,5 @@
 """The linear algebra of a Newton step. Each function is a quick form of one plain expression."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -55,10 +53,9 @@ def solve(matrix: Vector, vector: Vector) -> Vector:
     """``inv(matrix) @ vector``, by Cholesky's factors of the matrix scaled to a unit diagonal."""
     scale = np.sqrt(np.abs(matrix.diagonal()))
     balanced = matrix / scale / scale[:, None]
-    balanced[np.diag_indices_from(balanced)] += _JITTER
-    factor = linalg.cho_factor(balanced, overwrite_a=True, check_finite=False)
-    solution = linalg.cho_solve(factor, (vector.T / scale).T, check_finite=False)
-    return (solution.T / scale).T
+    np.fill_diagonal(balanced, 1 + _JITTER)
+    factor = linalg.cho_factor(balanced.T, lower=True, overwrite_a=True, check_finite=False)
+    return linalg.cho_solve(factor, vector / scale, check_finite=False) / scale
 
 
 def inverse_root(matrix: Matrix) -> Matrix:
@@ -68,11 +65,16 @@ def inverse_root(matrix: Matrix) -> Matrix:
     return linalg.inv(linalg.cholesky(matrix))
 
 
-def solve_wide(X: Matrix, weights: Vector, ridge: Vector, tol: float) -> Callable[[Vector], Vector]:
-    """``solve(gram(X, weights) + diag(ridge), ·)`` by conjugate gradients, with no such matrix."""
+def solve_wide(X: Matrix, weights: Vector, ridge: Vector, vector: Vector, tol: float) -> Vector:
+    """``solve(gram(X, weights) + diag(ridge), vector)`` by conjugate gradients, with no matrix."""
     transposed = X.T
     shape = (len(ridge), len(ridge))
     matrix = LinearOperator(shape, lambda v: ridge * v + transposed @ (weights * (X @ v)))
-    diagonal = ridge + (X * X).T @ weights
-    jacobi = LinearOperator(shape, lambda v: v / diagonal)
-    return lambda vector: cg(matrix, vector, rtol=tol, maxiter=_CG_STEPS, M=jacobi)[0]
+    diagonal = (X * X).T @ weights
+    if 0 < len(weights) < len(ridge):
+        # Jacobi's preconditioner would scatter the many eigenvalues that are the ridge's alone.
+        # Damped by a row's mean curvature, it evens out only the common columns.
+        diagonal /= max(diagonal.sum() / len(weights), 1)
+    diagonal += ridge
+    preconditioner = LinearOperator(shape, lambda v: v / diagonal)
+    return cg(matrix, vector, rtol=tol, maxiter=_CG_STEPS, M=preconditioner)[0]

@@ -10,7 +10,9 @@ from llpbook.learners._base import LinearLearner, LogisticLearner
 from llpbook.learners._newton import Newton, hinge_derivatives
 from llpbook.learners._proportions import SAME, Proportions
 
-_ROUNDINGS = (1, 0.1, 0.01, 0.001)  # Newton's method nears InvCal's sharp corners by stages.
+_ROUNDINGS = (1, 0.1, 0.01)  # Newton's method nears InvCal's sharp corners by stages.
+_SHARPEST = 0.001
+_ROUGH = 1e-4  # The tolerance of a stage whose answer is only the next one's start.
 _FLAT = 1e-9  # A row with less curvature is left out of the Hessian.
 
 
@@ -41,6 +43,19 @@ def fit_mean_map(design: Matrix, known: Proportions, C: float) -> tuple[Vector, 
 
     solver = Newton(design)
     converged = solver.minimise(derivatives, C)
+    return solver.weights, converged
+
+
+def _fit_hinges(rows: Matrix, signs: Vector, goals: Vector, C: float) -> tuple[Vector, bool]:
+    """Minimise ½‖w‖² + C·Σ huber_hinge(goal − sign·score, _SHARPEST), by way of easier problems."""
+    solver = Newton(rows)
+    for rounding in _ROUNDINGS:
+        loss = hinge_derivatives(signs, goals, rounding)
+        solver.minimise(loss, C, _ROUGH)
+    # Nearly every row that is now in its corner ends there. Holding them there saves many steps.
+    _, curvatures = loss(solver.scores)
+    solver.minimise(hinge_derivatives(signs, goals, _SHARPEST, held=curvatures > 0), C, _ROUGH)
+    converged = solver.minimise(hinge_derivatives(signs, goals, _SHARPEST), C)
     return solver.weights, converged
 
 
@@ -86,10 +101,7 @@ class InvCal(LinearLearner):
             edge = 1 / max(len(known.ids), 2)
             p = np.clip(known.proportions, edge, 1 - edge)[bags]
             goals = signs * logit(p) - float(self.epsilon) / (p * (1 - p))
-        solver = Newton(known.means(design)[bags])
-        for rounding in _ROUNDINGS:
-            converged = solver.minimise(hinge_derivatives(signs, goals, rounding), float(self.C))
-        return solver.weights, converged
+        return _fit_hinges(known.means(design)[bags], signs, goals, float(self.C))
 
 
 class MeanMap(LogisticLearner):

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from llpbook._averaging import Matrix, Vector
 from llpbook.learners._linalg import WIDE, distinct_rows, gram, solve, solve_wide
@@ -31,12 +32,16 @@ def huber_hinge(shortfall: Vector, rounding: float) -> Vector:
     return inside**2 / (4 * rounding) + np.maximum(shortfall - rounding, 0)
 
 
-def hinge_derivatives(signs: Vector, goals: Vector | float, rounding: float) -> Derivatives:
-    """The derivatives of ``huber_hinge(goals - signs * scores, rounding)`` in the scores."""
+def hinge_derivatives(
+    signs: Vector, goals: Vector | float, rounding: float, held: NDArray[np.bool_] | None = None
+) -> Derivatives:
+    """Those of ``huber_hinge(goals - signs * scores)``. A ``held`` row's parabola has no end."""
 
     def derivatives(scores: Vector) -> tuple[Vector, Vector]:
         along = (goals + rounding - signs * scores) / (2 * rounding)  # 0 to 1 on the parabola.
         steepness = np.clip(along, 0, 1)
+        if held is not None:
+            steepness[held] = along[held]
         on_parabola = steepness == along
         return -signs * steepness, on_parabola / (2 * rounding)
 
@@ -50,7 +55,6 @@ class Newton:
         self.weights = np.zeros(X.shape[1])  # w, then b.
         self.scores = np.zeros(X.shape[0])
         self._rows, self._places = distinct_rows(X)  # A repeated row is multiplied only once.
-        self._columns = self._rows.T
         self._curvatures = np.zeros(self._rows.shape[0])
         self._gram = np.zeros(())
 
@@ -63,7 +67,7 @@ class Newton:
         """Step until a step promises less than tol·‖w‖². False if that never happens."""
         for _ in range(_STEPS):
             slopes, curvatures = loss(self.scores)
-            gradient = C * (self._columns @ self._merged(slopes))
+            gradient = C * (self._rows.T @ self._merged(slopes))
             gradient[:-1] += self.w
             step = -self._solve_hessian(gradient, self._merged(curvatures), C)
             decrement = -float(gradient @ step)  # Twice the fall in f, were f quadratic.
@@ -113,9 +117,8 @@ class Newton:
         # The bias gets a trace of curvature, or a stand-in if no row's loss has any.
         identity[-1] = C * (1e-9 if curvatures.any() else 1)
         if len(gradient) > WIDE:
-            curved = np.flatnonzero(curvatures)
-            inverse = solve_wide(self._rows[curved], C * curvatures[curved], identity, _CG_TOL)
-            return inverse(gradient)
+            some = np.flatnonzero(curvatures)
+            return solve_wide(self._rows[some], C * curvatures[some], identity, gradient, _CG_TOL)
         try:
             return solve(np.diag(identity) + C * self._updated_gram(curvatures), gradient)
         except np.linalg.LinAlgError:  # Floating-point errors have built up in the updates.

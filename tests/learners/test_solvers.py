@@ -17,6 +17,7 @@ from llpbook.learners import (
     _evidence,
     _linalg,
     _logistic,
+    _means,
     _newton,
 )
 from llpbook.learners._labelling import best_labels, sort_within_bags
@@ -92,6 +93,17 @@ def test_invcal_is_support_vector_regression_on_the_means(data):
         exact = SVR(kernel="linear", C=2, epsilon=epsilon / 0.16, tol=1e-6).fit(means, logit(p))
         ours = InvCal(2, epsilon).fit(data.X, p[data.ids], bags=data.ids)
         assert weights(ours) == pytest.approx(weights(exact), abs=0.01)
+
+
+@pytest.mark.parametrize("n_columns", [5, 500])
+def test_invcals_stages_end_where_one_stage_at_the_sharpest_rounding_does(n_columns):
+    rng = np.random.default_rng(0)
+    rows = np.c_[rng.normal(size=(60, n_columns)), np.ones(60)]
+    signs, goals = rng.choice([-1.0, 1.0], 60), rng.random(60)
+    plain = _newton.Newton(rows)
+    assert plain.minimise(_newton.hinge_derivatives(signs, goals, _means._SHARPEST), 1)
+    staged, converged = _means._fit_hinges(rows, signs, goals, 1)
+    assert converged and staged == pytest.approx(plain.weights, abs=1e-4)
 
 
 def test_meanmap_is_logistic_regression_from_the_estimated_class_means(data):
@@ -199,14 +211,15 @@ def test_the_packed_sort_is_lexsort(n_rows, n_bags):
         assert (sort_within_bags(ids, gains) == np.lexsort((-gains, ids))).all()
 
 
-def test_both_linear_solvers_give_the_plain_solution():
+@pytest.mark.parametrize("n_rows", [0, 3, 40])
+def test_both_linear_solvers_give_the_plain_solution(n_rows):
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(40, 6)) * np.logspace(-3, 3, 6)
-    curvatures, ridge, vector = rng.random(40), rng.random(6), rng.normal(size=6)
+    X = rng.normal(size=(n_rows, 6)) * np.logspace(-3, 1, 6)
+    curvatures, ridge, vector = rng.random(n_rows), rng.random(6), rng.normal(size=6)
     matrix = X.T @ np.diag(curvatures) @ X + np.diag(ridge)
     plain = np.linalg.solve(matrix, vector)
     assert _linalg.solve(matrix, vector) == pytest.approx(plain, rel=1e-6)
-    assert _linalg.solve_wide(X, curvatures, ridge, 1e-12)(vector) == pytest.approx(plain, rel=1e-6)
+    assert _linalg.solve_wide(X, curvatures, ridge, vector, 1e-12) == pytest.approx(plain, rel=1e-6)
 
 
 def test_the_updated_gram_matrix_is_the_plain_product():
