@@ -7,7 +7,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q
 BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
 SITE := _build/html/index.html
 SOURCES := _config.yml _toc.yml $(shell find book llpbook \
-	\( -name assignments -o -name _course -o -name __pycache__ -o -name '.*' -o -name '* *' \) -prune -o -type f -print)
+	\( -name assignments -o -name _course -o -name '*slides' -o -name __pycache__ -o -name '.*' -o -name '* *' \) -prune -o -type f -print)
 # Notebooks start their kernel by the name "python", which must be this environment's.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -21,6 +21,7 @@ book:
 $(SITE): $(SOURCES) .venv/.installed
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(BUILD)
+	$(WRITE_SLIDES)
 
 serve: $(SITE)
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html

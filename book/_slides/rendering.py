@@ -1,0 +1,85 @@
+"""A slide's blocks as HTML, with the book's statements and pictures in their places."""
+
+from html import escape
+from pathlib import Path
+
+import boxes
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat.v4 import new_notebook
+from plain import Converter
+
+from book._slides import exhibits
+from book._slides.decks import SOURCES, Slide
+
+
+def _for_mathjax(tex: str, options: dict[str, bool]) -> str:
+    return rf"\[{escape(tex)}\]" if options["display_mode"] else rf"\({escape(tex)}\)"
+
+
+_MARKDOWN = (
+    MarkdownIt(options_update={"typographer": True})
+    .enable(["table", "smartquotes"])
+    .use(dollarmath_plugin, renderer=_for_mathjax)
+)
+# A deck is no page of the book, so each of its links leads out to the site.
+_DECK = boxes.Page(SOURCES, new_notebook())
+
+
+class Renderer:
+    """``executed`` is the folder of the notebooks that the book's build ran."""
+
+    def __init__(self, executed: Path) -> None:
+        self.executed = executed
+        self.book = boxes.pages()
+        self.converter = Converter(self.book, site="/")
+
+    def text(self, myst: str) -> str:
+        html = _MARKDOWN.render(self.converter.markdown(myst, _DECK))
+        return html.replace('href="/', 'href="../')
+
+    def line(self, myst: str) -> str:
+        return self.text(myst).strip().removeprefix("<p>").removesuffix("</p>")
+
+    def statement(self, label: str) -> str:
+        """The theorem, proof or exercise that a label names, and a link to it in the book."""
+        _, box = boxes.find(label, self.book)
+        if box.kind != "directive":  # a paragraph
+            return f'<div class="box">{self.text(box.source)}</div>'
+        is_proof = box.directive == "prf:proof"
+        title = self.line(f"[{'Proof' if is_proof else box.title}](#{label})")
+        kinds = ["proof"] if is_proof else [box.directive, *box.classes]
+        if "false" in box.classes:
+            title = f'<span class="verdict">{boxes.FALSE_LABEL}</span> {title}'
+        return (
+            f'<div class="box {" ".join(kinds)}" data-label="{label}">'
+            f'<p class="title">{title}</p>{self.text(box.body)}</div>'
+        )
+
+    def _block(self, block: boxes.Block) -> exhibits.Exhibit:
+        match block.directive:
+            case "picture":
+                panels = tuple(map(int, block.options.get("panels", "").split()))
+                return exhibits.picture(block.title, panels, block.body)
+            case "output":
+                return exhibits.output(self.executed / f"{block.title}.ipynb", block.body)
+            case "show":
+                return exhibits.Exhibit(self.statement(block.title), beside_words=False)
+        return exhibits.Exhibit(self.text(block.source), beside_words=False)
+
+    def body(self, slide: Slide) -> str:
+        """The slide below its title. What follows each rule, ---, waits for a key."""
+        steps = [""]
+        beside = ""
+        for block in slide.blocks:
+            if block.kind == "hr":
+                steps.append("")
+                continue
+            html, beside_words = self._block(block)
+            if beside_words:
+                beside += html
+            else:
+                steps[-1] += html
+        words = steps[0] + "".join(f'<div class="fragment">{step}</div>' for step in steps[1:])
+        column = beside and f'<div class="beside">{beside}</div>'
+        return f'{column}<div class="words">{words}</div>'

@@ -1,0 +1,143 @@
+"""Every deck is sound, and a lecturer can teach from it with no network."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from llpbook import claims
+
+DECKS = sorted(path.stem for path in (Path(__file__).parents[2] / "book/slides").glob("*.md"))
+READY = """async () => {
+    await MathJax.startup.promise;
+    await document.fonts.ready;
+}"""
+# Each slide is measured while it is on show, with all its steps revealed.
+FAULTS = r"""() => Reveal.getSlides().flatMap((section, number) => {
+    Reveal.slide(number, 0, Infinity);
+    const faults = [];
+    const slide = section.querySelector(".slide");
+    const frame = slide.getBoundingClientRect();
+    const margin = 24 * Reveal.getScale();  // clear of the slide number and the progress bar
+    for (const part of slide.querySelectorAll("p, li, h1, h2, img, table, mjx-container > svg")) {
+        const { right, bottom } = part.getBoundingClientRect();
+        if (right > frame.right - margin || bottom > frame.bottom - margin) faults.push("overflow");
+    }
+    for (const part of slide.querySelectorAll(".words, .box, pre")) {
+        if (part.scrollWidth > part.clientWidth + 1) faults.push("overflow");
+    }
+    for (const math of section.querySelectorAll(".math")) {
+        const broken = math.querySelector("[data-mjx-error], [fill='red']");
+        if (broken || !math.querySelector("svg")) faults.push("mathematics");
+    }
+    if (/\$|\\[a-z(\[]|```|\]\(|\*\*/.test(slide.innerText)) faults.push("markup");
+    for (const image of slide.querySelectorAll("img")) {
+        if (!image.naturalWidth || !image.alt) faults.push("picture");
+    }
+    if (!section.querySelector(".notes").textContent.trim()) faults.push("no notes");
+    return [...new Set(faults)].map(fault => `slide ${number + 1}: ${fault}`);
+})"""
+
+
+def open_deck(tab, name):
+    page = tab.open(f"slides/{name}.html")
+    expect(page.locator(".reveal.ready")).to_be_visible()
+    page.evaluate(READY)
+    return page
+
+
+def title(page):
+    return page.locator("section.present :is(h1, h2)")
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_deck_is_sound_and_asks_for_no_other_file(visit, serve, site, name):
+    server = serve(site)
+    tab = visit(url=server.url)
+    page = open_deck(tab, name)
+    assert page.locator(".math svg").count() > 10
+    assert page.evaluate(FAULTS) == []
+    assert tab.errors == []
+    assert len(server.requests) == 1
+
+    links = page.locator("a:not([href^='#'])").evaluate_all("all => all.map(a => a.href)")
+    assert links and [link for link in links if not tab.leads_somewhere(link)] == []
+
+
+@pytest.mark.parametrize(
+    ("planted", "fault"),
+    [
+        ("<p>A line.</p>" * 20, "overflow"),
+        (f"<pre>{'wide ' * 40}</pre>", "overflow"),
+        (r"<span class='math'>\(\unknown\)</span>", "mathematics"),
+        ("<p>$x$</p>", "markup"),
+        ("<img src='data:,' alt='Nothing'>", "picture"),
+    ],
+    ids=["tall", "wide", "mathematics", "markup", "picture"],
+)
+def test_a_planted_fault_is_found(visit, planted, fault):
+    page = open_deck(visit(), "single-lecture")
+    page.locator(".body .words").first.evaluate("(words, html) => words.innerHTML = html", planted)
+    page.evaluate("MathJax.typesetPromise()")
+    assert f"slide 2: {fault}" in page.evaluate(FAULTS)
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_a_statement_is_marked_false_just_when_it_has_a_witness(visit, name):
+    boxes = open_deck(visit(), name).locator(".box[data-label^='claim-']").all()
+    assert boxes
+    for box in boxes:
+        result = claims.verify(box.get_attribute("data-label").removeprefix("claim-"))
+        assert ("False as printed" in box.text_content()) == bool(result.witness)
+
+
+def test_the_lectures_page_leads_to_every_deck(visit):
+    tab = visit()
+    for name in DECKS:
+        page = tab.open("book/lectures.html")
+        page.locator(f"article a[href$='/{name}.html']").click()
+        expect(page.locator("section.present h1")).to_be_visible()
+    assert tab.errors == []
+
+
+def test_keys_turn_the_slides_and_an_answer_waits_for_its_key(visit):
+    page = open_deck(visit(), "lecture-1")
+    page.keyboard.press("ArrowRight")
+    expect(title(page)).to_contain_text("Who voted yes?")
+    answer = page.get_by_text("The renters.")
+    expect(answer).to_be_hidden()
+    page.keyboard.press("Space")
+    expect(answer).to_be_visible()
+    page.keyboard.press("PageDown")  # as a presenter's remote control sends
+    expect(title(page)).to_contain_text("a real learner")
+    page.keyboard.press("ArrowLeft")
+    expect(title(page)).to_contain_text("Who voted yes?")
+
+
+def test_a_slider_works_and_then_gives_the_keys_back(visit):
+    page = open_deck(visit(), "lecture-1")
+    page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('input')))")
+    slide_title = title(page).text_content()
+    readout = page.locator("section.present .llp-readout")
+    before = readout.text_content()
+    page.locator("section.present input").first.click(position={"x": 2, "y": 10})
+    expect(readout).not_to_have_text(before)
+    expect(title(page)).to_have_text(slide_title)
+    page.keyboard.press("ArrowRight")
+    expect(title(page)).not_to_have_text(slide_title)
+
+
+def test_a_copied_deck_shows_its_speaker_notes_offline(browser, site, tmp_path):
+    copy = Path(shutil.copy(site / "slides/lecture-2.html", tmp_path / "my lecture.html"))
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(copy.as_uri())
+        expect(page.locator(".reveal.ready")).to_be_visible()
+        with page.expect_popup() as opened:
+            page.keyboard.press("s")
+        notes = opened.value.locator(".speaker-controls-notes .value")
+        expect(notes).to_contain_text("Recall Theorem 1")
+        expect(page.locator("section.present .notes")).to_be_hidden()
+        page.keyboard.press("ArrowRight")
+        expect(notes).to_contain_text("Give them a minute")
