@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from llpbook import claims
@@ -52,7 +53,7 @@ def title(page):
 
 
 @pytest.mark.parametrize("name", DECKS)
-def test_deck_is_sound_and_asks_for_no_other_file(visit, serve, site, name):
+def test_deck_is_sound_and_asks_for_no_other_file(visit, serve, site, broken_links, name):
     server = serve(site)
     tab = visit(url=server.url)
     page = open_deck(tab, name)
@@ -61,43 +62,46 @@ def test_deck_is_sound_and_asks_for_no_other_file(visit, serve, site, name):
     assert tab.errors == []
     assert len(server.requests) == 1
 
-    links = page.locator("a:not([href^='#'])").evaluate_all("all => all.map(a => a.href)")
-    assert links and [link for link in links if not tab.leads_somewhere(link)] == []
+    links = page.locator("a:not([href^='#'])").evaluate_all(
+        "all => all.map(a => a.getAttribute('href'))"
+    )
+    assert links and broken_links(f"slides/{name}.html", links) == []
 
 
-@pytest.mark.parametrize(
-    ("planted", "fault"),
-    [
-        ("<p>A line.</p>" * 20, "overflow"),
-        (f"<pre>{'wide ' * 40}</pre>", "overflow"),
-        (r"<span class='math'>\(\unknown\)</span>", "mathematics"),
-        ("<p>$x$</p>", "markup"),
-        ("<img src='data:,' alt='Nothing'>", "picture"),
-    ],
-    ids=["tall", "wide", "mathematics", "markup", "picture"],
-)
-def test_a_planted_fault_is_found(visit, planted, fault):
+def test_planted_faults_are_found(visit):
+    planted = {
+        "<p>A line.</p>" * 20: "overflow",
+        f"<pre>{'wide ' * 40}</pre>": "overflow",
+        r"<span class='math'>\(\unknown\)</span>": "mathematics",
+        "<p>$x$</p>": "markup",
+        "<img src='data:,' alt='Nothing'>": "picture",
+    }
     page = open_deck(visit(), "single-lecture")
-    page.locator(".body .words").first.evaluate("(words, html) => words.innerHTML = html", planted)
+    page.locator(".notes").first.evaluate("notes => notes.replaceChildren()")
+    for body, html in zip(page.locator(".body").all(), planted, strict=False):
+        body.evaluate("(body, html) => body.innerHTML = `<div class=words>${html}</div>`", html)
     page.evaluate("MathJax.typesetPromise()")
-    assert f"slide 2: {fault}" in page.evaluate(FAULTS)
+    faults = ["no notes", *planted.values()]
+    assert page.evaluate(FAULTS) == [f"slide {n}: {fault}" for n, fault in enumerate(faults, 1)]
 
 
 @pytest.mark.parametrize("name", DECKS)
-def test_a_statement_is_marked_false_just_when_it_has_a_witness(visit, name):
-    boxes = open_deck(visit(), name).locator(".box[data-label^='claim-']").all()
+def test_a_statement_is_marked_false_just_when_it_has_a_witness(site, name):
+    deck = BeautifulSoup((site / f"slides/{name}.html").read_text("utf-8"), "html.parser")
+    boxes = deck.select(".box[data-label^='claim-']")
     assert boxes
     for box in boxes:
-        result = claims.verify(box.get_attribute("data-label").removeprefix("claim-"))
-        assert ("False as printed" in box.text_content()) == bool(result.witness)
+        result = claims.verify(box["data-label"].removeprefix("claim-"))
+        assert ("False as printed" in box.text) == bool(result.witness)
 
 
-def test_the_lectures_page_leads_to_every_deck(visit):
+def test_the_lectures_page_links_to_every_deck(visit):
     tab = visit()
-    for name in DECKS:
-        page = tab.open("book/lectures.html")
-        page.locator(f"article a[href$='/{name}.html']").click()
-        expect(page.locator("section.present h1")).to_be_visible()
+    page = tab.open("book/lectures.html")
+    links = page.locator("article a[href^='../slides/']")
+    assert [Path(link.get_attribute("href")).stem for link in links.all()] == DECKS
+    links.first.click()
+    expect(title(page)).to_contain_text("Lecture 1")
     assert tab.errors == []
 
 
@@ -105,7 +109,7 @@ def test_keys_turn_the_slides_and_an_answer_waits_for_its_key(visit):
     page = open_deck(visit(), "lecture-1")
     page.keyboard.press("ArrowRight")
     expect(title(page)).to_contain_text("Who voted yes?")
-    answer = page.get_by_text("The renters.")
+    answer = page.locator("section.present").get_by_text("The renters.")
     expect(answer).to_be_hidden()
     page.keyboard.press("Space")
     expect(answer).to_be_visible()
