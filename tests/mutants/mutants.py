@@ -15,6 +15,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, WhitespaceInclusivePositionProvider
@@ -55,12 +56,17 @@ class Mutant:
 
     def is_reached_by(self, reached):
         """Whether a test that ran these statements could notice the mutant."""
-        module, tree = self.definition.module, self.definition.tree
-        if not isinstance(tree, ast.FunctionDef):
-            return any(module == other for other, _ in reached)
+        if not isinstance(self.definition.tree, ast.FunctionDef):
+            return any(self.definition.module == module for module, _ in reached)
+        return (self.definition.module, self.statement) in reached
+
+    @cached_property
+    def statement(self):
+        """The line on which the changed statement starts. A default counts as the first one."""
+        tree = self.definition.tree
         statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)][1:]
         around = [node.lineno for node in statements if node.lineno <= self.line <= node.end_lineno]
-        return (module, max(around, default=tree.body[0].lineno)) in reached
+        return max(around, default=tree.body[0].lineno)
 
 
 def read(path):
