@@ -64,8 +64,8 @@ lint: .venv/.installed-lint .venv/.installed-course
 reproduce: .venv/.installed
 	$(BIN)/llpbook reproduce
 
-bench: .venv/.installed
-	$(BIN)/python tests/benchmarks/run.py
+bench: .venv/.installed-bench
+	$(BIN)/python tests/benchmarks/run.py $(PARTS)
 
 # _build/course is kept, since it holds marks entered by hand.
 clean:

@@ -1,4 +1,4 @@
-"""Fits llp-learn's alter-∝SVM to the problem in a file. run.py runs it in its own environment."""
+"""Fits one of llp-learn's models to the problem in a file, for peers.py."""
 
 import json
 import sys
@@ -6,10 +6,17 @@ import time
 
 import numpy as np
 from llp_learn.alter import alterSVM
+from llp_learn.em import EM
+from sklearn.linear_model import LogisticRegression
+
+MODELS = {
+    "svm": alterSVM(C=1, C_p=1, num_exec=1, random_state=0),
+    "em": EM(LogisticRegression(max_iter=1000), random_state=0),
+}
 
 if __name__ == "__main__":
-    data = dict(np.load(sys.argv[1]))
-    model = alterSVM(C=1, C_p=1, num_exec=1, random_state=0)
+    model = MODELS[sys.argv[1]]
+    data = dict(np.load(sys.argv[2]))
     start = time.process_time()
     model.fit(data["X"], data["bags"], data["proportions"])
     seconds = time.process_time() - start
