@@ -9,8 +9,8 @@ from llpbook.figures._described import described
 
 @described
 def figure2() -> Picture:
-    """Figure 2. ∝SVM's test error on the census, for iid bags and for bags drawn within groups. The
-    bag sizes r are our choice. Bars are one standard deviation of five runs.
+    """Figure 2. ∝SVM's test error on the census, for bags of iid instances and for bags drawn
+    within groups. The bag sizes r are our choice. Bars are one standard deviation of five runs.
 
     Error falls to between 15% and 20% as instances are added. Smaller bags mostly do better.
     """

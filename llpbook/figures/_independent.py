@@ -108,7 +108,7 @@ def error_from_proportions(bag_size: int = 20, n_bags: int = 500, rng: Seed = 0)
     """The instance error estimated from the proportions of {n_bags} bags of {bag_size}, with 95%
     intervals, against the true error, for three kinds of bag.
 
-    Estimates lie on the diagonal for iid bags, above it for a mixture, and at zero for Lemma 2's.
+    Estimates are right for random bags, too high for a mixture, and zero for Lemma 2's bags.
     """
     figure, axes = canvas("", 3, size=(WIDTH, 6), sharex=True, sharey=True)
     rng = np.random.default_rng(rng)

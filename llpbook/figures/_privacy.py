@@ -58,7 +58,7 @@ def label_attack(budgets: tuple[float, ...] = (1, 0.1), rng: Seed = 0) -> Pictur
     """The share of labels that an attacker recovers from a bag's count, by impurity η and privacy
     budget ε. Lines are exact, and each point is 1,000 bags, with a 95% interval.
 
-    Large iid bags hide nearly everything. Large, nearly pure bags give most labels away.
+    Large random bags hide nearly everything. Large, nearly pure bags give most labels away.
     """
     scales = {"No noise": 0.0} | {f"ε = {budget:g}": 1 / budget for budget in budgets}
     size = (WIDTH, 1 + 1.7 * len(scales))

@@ -16,7 +16,7 @@ LEVELS = 50
 
 
 def loss_moment(false_positives: Floats, false_negatives: Floats, r: int, power: int = 1) -> Floats:
-    """E|ξ|^power on iid bags of r, for each classifier with these chances of the two mistakes.
+    """E|ξ|^power on random bags of r, for each classifier with these chances of the two mistakes.
 
     An instance adds −1, 0 or 1 to the error count rξ. The law of a sum of r such steps is given by
     the coefficients of the r-th power of one step's generating polynomial.

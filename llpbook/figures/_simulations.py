@@ -31,7 +31,7 @@ def two_clouds(n: int, rng: Generator) -> tuple[Floats, Bools]:
 
 
 def iid_matches(beta: float, r: int, epsilon: float, n_bags: int, rng: Generator) -> Bools:
-    """Which iid bags match within ε, for a classifier that has error β and matches the prior."""
+    """Which random bags match within ε, for a classifier with error β that matches the prior."""
     drawn = bags.mixture(0.5, beta / 2, beta / 2, n_bags, r, rng=rng)
     return drawn.bags.matches(drawn.predicted, drawn.labels, epsilon)
 
