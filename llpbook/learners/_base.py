@@ -80,9 +80,8 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _warn_of_doubts(self, known: Proportions, labels: NDArray[np.bool_], level: int) -> None:
         doubts = []
         if np.ptp(known.proportions) < SAME:
-            cause = (
-                "There is only one bag" if len(known.sizes) == 1 else "All proportions are equal"
-            )
+            alone = len(known.sizes) == 1
+            cause = "There is only one bag" if alone else "All proportions are equal"
             doubts.append(f"{cause}, so the labels may not be identifiable.")
         if labels.all() or not labels.any():
             doubts.append(
@@ -106,16 +105,10 @@ class LinearLearner(Learner):
     _cut = 0.0  # The linear score above which the label is 1.
 
     def fit(self, X: Rows, y: ArrayLike, bags: BagIds = None) -> Self:
-        """Learn from the proportions.
+        """Learn from ``y``, the proportion of each row's bag, and ``bags``, the id of that bag.
 
-        Parameters
-        ----------
-        X : array, sparse matrix or DataFrame of shape (n_rows, n_columns)
-            The instances.
-        y : array of shape (n_rows,)
-            The proportion of positives in each row's bag.
-        bags : sequence of hashables, optional
-            The bag of each row, in any order. Without it each row is its own bag, and y is 0/1.
+        X is an array, a sparse matrix or a DataFrame. The ids may be any hashables, in any order.
+        Without them each row is its own bag, and y is 0 or 1.
         """
         return self._fit(X, y, bags, None)
 

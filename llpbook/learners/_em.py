@@ -50,15 +50,14 @@ def _as_numbers(X: Rows) -> Matrix:
     if sparse.issparse(X):
         return sparse.csr_array(X)
     table = pd.DataFrame(X).infer_objects().reset_index(drop=True)
-    table = table.set_axis(range(table.shape[1]), axis=1)
+    table.columns = [str(place) for place in range(table.shape[1])]
     numbers = table.select_dtypes("number").astype(float).replace([np.inf, -np.inf], np.nan)
     categories = table.drop(columns=numbers.columns).astype(str)
     encoder = make_column_transformer(
         (SimpleImputer(add_indicator=True, keep_empty_features=True), numbers.columns),
         (OneHotEncoder(max_categories=_CATEGORIES), categories.columns),
     )
-    table = numbers.join(categories).sort_index(axis=1)
-    return encoder.set_output(transform="default").fit_transform(table)
+    return encoder.set_output(transform="default").fit_transform(numbers.join(categories))
 
 
 def _linear_scores(X: Matrix, known: Proportions, training: NDArray[np.bool_]) -> Vector:

@@ -12,17 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import expit, softmax
 from sklearn.utils.extmath import safe_sparse_dot
 
 from llpbook._averaging import Matrix, Vector, bag_means
 from llpbook.learners._linalg import WIDE, fingerprints, gram, inverse_root
 from llpbook.learners._proportions import Proportions
 
-_USUAL_SPREAD = 2.5  # The median of the log-normal prior on s: columns that predict fairly well.
-_DOUBT = 0.5  # That prior's standard deviation, in ln s.
-_SPREADS = _USUAL_SPREAD * 2 ** np.arange(-5, 6.1, 0.25)
-_TAUS = 2.0 ** np.arange(-6, 2)  # From next to nothing to a sevenfold change in a bag's odds.
+_USUAL_SPREAD = 2.5  # The mean of the exponential prior on s: columns that predict fairly well.
+_SPREADS = _USUAL_SPREAD * 2 ** np.arange(-5, 4.1, 0.25)  # The values of s that are weighed.
+_TAUS = 2.0 ** np.arange(-6, 2)  # Equally likely, from next to none to a sevenfold change in odds.
 _ENOUGH_BAGS = 2500  # More would cost time, and hardly change the two spreads.
 _LEAST_VARIANCE = 1e-6  # Keeps zⱼ finite where the model is sure of every member of a bag.
 
@@ -90,9 +89,8 @@ def log_evidence(rows: Vector, z: Vector, noise: Vector) -> tuple[Vector, Vector
 
 
 def weigh(regression: Regression, precision: Matrix, pure: bool) -> tuple[float, float, float]:
-    """α, τ and the share of the bags left unfitted, each averaged over its posterior.
+    """α, τ and the share of the bags left unfitted, each averaged over the posterior of s and τ.
 
-    For τ, every spread is thought equally likely, so τ answers only for what no weights explain.
     α and τ are averaged on a log scale. If the labels are known, τ is 0.
     """
     rows, z, information = _sample(regression, pure)
@@ -100,9 +98,8 @@ def weigh(regression: Regression, precision: Matrix, pure: bool) -> tuple[float,
     taus = np.zeros(1) if pure else _TAUS
     results = [log_evidence(rows, z, 1 / information + tau**2) for tau in taus]
     evidence, unfitted = np.swapaxes(results, 0, 1)  # Each has a row for a τ and a column for an s.
-    tau_posterior = softmax(logsumexp(evidence, axis=1))
-    log_prior = -((np.log(_SPREADS / _USUAL_SPREAD) / _DOUBT) ** 2) / 2
-    posterior = tau_posterior[:, None] * softmax(evidence + log_prior, axis=1)
+    log_prior = np.log(_SPREADS) - _SPREADS / _USUAL_SPREAD  # The exponential's density in ln s.
+    posterior = softmax(evidence + log_prior)
     spread = np.prod(_SPREADS**posterior)
-    tau = np.prod(taus**tau_posterior)
+    tau = np.prod(taus[:, None] ** posterior)
     return float(spread**-2), float(tau), float(np.sum(posterior * unfitted))

@@ -62,7 +62,8 @@ def inverse_root(matrix: Matrix) -> Matrix:
     """R with ``R @ R.T == inv(matrix)``. It is positive definite, and diagonal if sparse."""
     if sparse.issparse(matrix):
         return sparse.diags_array(matrix.diagonal() ** -0.5, format="csr")
-    return linalg.inv(linalg.cholesky(matrix))
+    # With the bias factored first, a step in these units does not depend on the columns' centres.
+    return linalg.inv(linalg.cholesky(matrix[::-1, ::-1]))[::-1]
 
 
 def solve_wide(X: Matrix, weights: Vector, ridge: Vector, vector: Vector, tol: float) -> Vector:

@@ -10,44 +10,22 @@ from llpbook._averaging import Vector
 from llpbook.learners._proportions import BagIds, Proportions
 
 _SURE = 30.0  # Log-odds are kept within this of 0, so that a shift can move even a 0 or a 1.
-_TOLERANCE = 1e-10  # The error allowed in the log-odds of a bag's mean.
-_MOST_STEPS = 100  # Bisection alone would need about 40.
-
-
-def bag_shifts(scores: Vector, known: Proportions, targets: Vector) -> Vector:
-    """The u of each bag for which logit(mean of σ(score + u)) is the bag's target.
-
-    The left side rises with u. Newton's method finds the root, and a step that would leave the
-    interval known to hold the root is replaced by bisection.
-    """
-    low = targets - scores.max()
-    high = targets - scores.min()
-    shifts = np.clip(0, low, high)
-    for _ in range(_MOST_STEPS):
-        shifted = scores + shifts[known.ids]
-        positive = expit(shifted)
-        negative = expit(-shifted)
-        mean_positive = known.means(positive)
-        mean_negative = known.means(negative)
-        excess = np.log(mean_positive / mean_negative) - targets
-        unsolved = np.abs(excess) > _TOLERANCE
-        if not unsolved.any():
-            break
-        low = np.where(excess < 0, shifts, low)
-        high = np.where(excess > 0, shifts, high)
-        slope = known.means(positive * negative) / (mean_positive * mean_negative)
-        newton = shifts - excess / slope
-        guess = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
-        shifts = np.where(unsolved, guess, shifts)
-    return shifts
+_HALVINGS = 40  # These narrow an interval of 2·_SURE to under 1e-10.
 
 
 def matched(scores: Vector, known: Proportions) -> Vector:
-    """:func:`match_proportions`, from log-odds and checked proportions."""
+    """σ(scoreᵢ + uⱼ), for the uⱼ that matches bag j. Its mean rises with uⱼ, so we bisect."""
     scores = scores.clip(-_SURE, _SURE)
     pure = known.proportions % 1 == 0
-    shifts = bag_shifts(scores, known, logit(np.where(pure, 0.5, known.proportions)))
-    probabilities = expit(scores + shifts[known.ids])
+    targets = logit(np.where(pure, 0.5, known.proportions))
+    low = targets - scores.max()
+    high = targets - scores.min()
+    for _ in range(_HALVINGS):
+        shifts = (low + high) / 2
+        probabilities = expit(scores + shifts[known.ids])
+        too_low = known.means(probabilities) < known.proportions
+        low = np.where(too_low, shifts, low)
+        high = np.where(too_low, high, shifts)
     return np.where(pure[known.ids], known.proportions[known.ids], probabilities)
 
 
@@ -60,14 +38,8 @@ def match_proportions(
     nearest to the given ones in Kullback–Leibler divergence. The order within a bag is kept, and
     a bag whose proportion is 0 or 1 gets exactly that.
 
-    Parameters
-    ----------
-    probabilities : array of shape (n_rows,)
-        Each row's probability of label 1.
-    y, bags
-        The proportion of each row's bag, and its id, as for a learner's ``fit``.
-    sample_weight : array of shape (n_rows,), optional
-        Each row's weight in its bag's mean. In a bag with no weight at all, rows count equally.
+    ``probabilities`` holds each row's chance of label 1, and the other arguments are as for a
+    learner's ``fit``. In a bag with no weight at all, rows count equally.
 
     Examples
     --------

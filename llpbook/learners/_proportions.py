@@ -134,16 +134,9 @@ def bag_error(
 ) -> float:
     """The mean over bags of the absolute gap between predicted and true proportion.
 
-    Parameters
-    ----------
-    y : array of shape (n_rows,)
-        The proportion of each row's bag.
-    predicted : array of shape (n_rows,)
-        A 0/1 label, or a probability, for each row.
-    bags : sequence of hashables, optional
-        The bag of each row. Without it each row is its own bag, and this is the error rate.
-    size_weighted : bool
-        Whether a bag counts in proportion to its size.
+    ``y`` and ``bags`` are as for a learner's ``fit``, and ``predicted`` holds a label or a
+    probability for each row. Without bags this is the error rate. With ``size_weighted``, a bag
+    counts in proportion to its size.
 
     Examples
     --------
@@ -160,19 +153,7 @@ def bag_scorer(*, size_weighted: bool = False) -> Callable[..., float]:
     """A scikit-learn scorer that gives minus the :func:`bag_error` of a model's labels.
 
     It asks for ``bags``, as every learner's ``fit`` does, so switch on metadata routing and give
-    the search the ids twice: as ``groups`` for the splitter and as ``bags``.
-
-    Examples
-    --------
-    >>> from sklearn import config_context
-    >>> from sklearn.model_selection import GridSearchCV, GroupKFold
-    >>> from llpbook.learners import MeanMap
-    >>> X, ids = [[-2], [-1], [1], [2]] * 3, [0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 5, 5]
-    >>> y = [0, 0, 1, 1, 1 / 3, 1 / 3, 1 / 3, 1, 0, 2 / 3, 2 / 3, 2 / 3]
-    >>> search = GridSearchCV(MeanMap(), {"C": [1, 10]}, scoring=bag_scorer(), cv=GroupKFold(2))
-    >>> with config_context(enable_metadata_routing=True):
-    ...     search.fit(X, y, bags=ids, groups=ids).predict([[-3], [3]]).tolist()
-    [0, 1]
+    the search the ids twice: ``search.fit(X, y, bags=ids, groups=ids)``, with ``GroupKFold``.
     """
     scorer = make_scorer(bag_error, greater_is_better=False, size_weighted=size_weighted)
     with config_context(enable_metadata_routing=True):

@@ -5,6 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import sklearn
 from scipy import sparse
@@ -94,6 +95,7 @@ def test_a_dataframe_keeps_its_column_names(data, learner):
         lambda ids: -ids / 7,
         lambda ids: ids + 2**62,
         lambda ids: ids.astype("datetime64[D]"),
+        lambda ids: pl.Series(ids).cast(pl.String),
         lambda ids: pd.Categorical(ids, categories=range(500)),
         lambda ids: pd.MultiIndex.from_arrays([ids // 7, ids % 7]),
     ],
