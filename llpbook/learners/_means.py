@@ -107,7 +107,7 @@ class InvCal(LinearLearner):
 class MeanMap(LogisticLearner):
     """MeanMap (Quadrianto et al., 2009): logistic regression from estimated class means.
 
-    It assumes that each class looks the same in every bag, which holds for iid bags and often
+    It assumes that each class looks the same in every bag, which holds for random bags and often
     fails for natural groups. A bag's mean row is then p·μ₁ + (1 − p)·μ₀, and the class means μ₁
     and μ₀ come from least squares over the bags, weighted by size.
 

@@ -65,16 +65,16 @@ class Newton:
 
     def minimise(self, loss: Derivatives, C: float, tol: float = 1e-9) -> bool:
         """Step until a step promises less than tol·‖w‖². False if that never happens."""
+        slopes, curvatures = loss(self.scores)
         for _ in range(_STEPS):
-            slopes, curvatures = loss(self.scores)
-            gradient = C * (self._rows.T @ self._merged(slopes))
+            gradient = C * (self._rows.T @ np.bincount(self._places, slopes))
             gradient[:-1] += self.w
-            step = -self._solve_hessian(gradient, self._merged(curvatures), C)
+            step = -self._solve_hessian(gradient, curvatures, C)
             decrement = -float(gradient @ step)  # Twice the fall in f, were f quadratic.
             if decrement <= _ROUND_OFF * C:
                 return True
             moves = (self._rows @ step)[self._places]
-            length = self._line_search(loss, C, step[:-1], moves, decrement)
+            length, slopes, curvatures = self._line_search(loss, C, step[:-1], moves, decrement)
             enough = tol * (self.w @ self.w + _TINY * C)
             self.weights = self.weights + length * step
             self.scores = self.scores + length * moves
@@ -84,18 +84,18 @@ class Newton:
 
     def _line_search(
         self, loss: Derivatives, C: float, dw: Vector, moves: Vector, decrement: float
-    ) -> float:
-        """A length t for the step at which |f′(t)| ≤ 0.1·|f′(0)|: the strong Wolfe condition.
+    ) -> tuple[float, Vector, Vector]:
+        """A length t with |f′(t)| ≤ 0.1·|f′(0)| (Wolfe's strong condition), and loss′, loss″ there.
 
         The step adds t·dw to w and t·moves to the scores, and f′(0) = −decrement. Armijo's rule
         would only shorten the step, and a hinge may need it longer. So this is Newton's method
         again, on f′(t) = 0, kept between lengths that are known to be too short and too long.
         """
         length, short, long = 1.0, 0.0, np.inf
-        for _ in range(_TRIALS):
+        for trial in range(1, _TRIALS + 1):
             slopes, curvatures = loss(self.scores + length * moves)
             slope = float(self.w @ dw + length * (dw @ dw) + C * (slopes @ moves))
-            if abs(slope) <= _WOLFE * decrement:
+            if abs(slope) <= _WOLFE * decrement or trial == _TRIALS:
                 break
             short, long = (length, long) if slope < 0 else (short, length)
             curvature = float(dw @ dw + C * (curvatures @ moves**2)) + 1e-12 * decrement  # Never 0.
@@ -105,14 +105,11 @@ class Newton:
                 # Bisect on a log scale: a badly scaled column can put t at any order of magnitude.
                 middle = (short * long) ** 0.5 if short else long * min(0.5, long**0.5)
                 length = min(middle, longest)
-        return length
-
-    def _merged(self, values: Vector) -> Vector:
-        """Each distinct row's sum over its repeats."""
-        return np.bincount(self._places, values).astype(float, copy=False)
+        return length, slopes, curvatures
 
     def _solve_hessian(self, gradient: Vector, curvatures: Vector, C: float) -> Vector:
         """Hessian⁻¹ · gradient."""
+        curvatures = np.asarray(np.bincount(self._places, curvatures), float)  # Of distinct rows.
         identity = np.ones(len(gradient))
         # The bias gets a trace of curvature, or a stand-in if no row's loss has any.
         identity[-1] = C * (1e-9 if curvatures.any() else 1)

@@ -11,7 +11,7 @@ equation 4 of Yu, Liu, Kumar, Jebara and Chang, "∝SVM for Learning with Label 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +32,8 @@ _ROUND_OFF = 1e-12  # A smaller relative fall in the objective is floating-point
 _SLACK = 100  # The next round moves the weights again, so their step gets this multiple of tol.
 _EQUAL = 1e-9  # Scores this close rank nothing.
 
+Costs: TypeAlias = tuple[Vector, Vector]  # costs[z][i] is row i's loss, times C, if zᵢ = z.
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -42,27 +44,29 @@ class Objective:
     prices: Vector
     rounding: float
 
-    def value(self, w: Vector, scores: Vector, labels: Labels) -> float:
+    def costs(self, scores: Vector) -> Costs:
+        """C times each row's hinge loss, with the corner rounded so that it has a derivative."""
+        as_zero = self.C * huber_hinge(1 + scores, self.rounding)
+        as_one = self.C * huber_hinge(1 - scores, self.rounding)
+        return as_zero, as_one
+
+    def value(self, w: Vector, costs: Costs, labels: Labels) -> float:
         """The three terms, added up."""
+        loss = costs[1] @ labels + costs[0] @ ~labels
         counts = np.bincount(self.known.ids, labels)
         miscounts = np.abs(counts - self.known.sizes * self.known.proportions)
-        return float(w @ w / 2 + self.costs(scores, labels).sum() + self.prices @ miscounts)
-
-    def costs(self, scores: Vector, labels: Labels | int) -> Vector:
-        """C times each row's hinge loss, with the corner rounded so that it has a derivative."""
-        margins = (2.0 * labels - 1) * scores
-        return self.C * huber_hinge(1 - margins, self.rounding)
+        return float(w @ w / 2 + loss + self.prices @ miscounts)
 
     def weight_step(self, svm: Newton, labels: Labels, tol: float) -> bool:
         """With the labels fixed, fit an ordinary SVM, in place. True if its solver converged."""
         loss = hinge_derivatives(signs=2.0 * labels - 1, goals=1, rounding=self.rounding)
         return svm.minimise(loss, self.C, tol)
 
-    def label_step(self, scores: Vector) -> Labels:
+    def label_step(self, costs: Costs) -> Labels:
         """With the scores fixed, the best labels. A row's gain is what it saves by being a 1."""
         if self.known.pure:  # Every proportion is 0 or 1, so there is nothing to guess.
             return self.known.proportions[self.known.ids] == 1
-        gains = self.costs(scores, labels=0) - self.costs(scores, labels=1)
+        gains = costs[0] - costs[1]
         return best_labels(gains, self.known, self.prices)
 
 
@@ -85,17 +89,18 @@ def alternate(
     of ones, whose weight is b.
     """
     svm = Newton(design)
-    new_labels = stages[0].label_step(first_scores)
+    new_labels = stages[0].label_step(stages[0].costs(first_scores))
     rounds = 0
     for objective in stages:
         for _ in range(max_iter):
             rounds += 1
             labels = new_labels
             solved = objective.weight_step(svm, labels, _SLACK * tol)
-            new_labels = objective.label_step(svm.scores)
+            costs = objective.costs(svm.scores)
+            new_labels = objective.label_step(costs)
 
-            value = objective.value(svm.w, svm.scores, labels)
-            fall = value - objective.value(svm.w, svm.scores, new_labels)
+            value = objective.value(svm.w, costs, labels)
+            fall = value - objective.value(svm.w, costs, new_labels)
             settled = fall <= tol * value
             if settled or not solved:
                 break

@@ -61,7 +61,7 @@ def assess():
 
 
 def iid():
-    """Test error (%) on 50,000 iid instances of Adult"""
+    """Test error (%) on 50,000 instances of Adult in random bags"""
     header("Learner", "r = 10", "r = 100")
     for learner in LEARNERS:
         cells = []

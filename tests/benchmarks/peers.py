@@ -15,7 +15,7 @@ from llpbook.learners import ProportionEM, ProportionSVM
 
 HERE = Path(__file__).resolve().parent
 PEER = HERE.parents[1] / ".venv-peer"
-GROUPINGS = {"Occupation, 26,048 people": "occupation", "50,000 iid instances, r = 10": 10}
+GROUPINGS = {"Occupation, 26,048 people": "occupation", "50,000 instances, random bags of 10": 10}
 
 
 def _install():
