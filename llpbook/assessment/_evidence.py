@@ -48,7 +48,7 @@ def describe_held_out(used: pd.DataFrame, gains: Vector) -> Iterator[str]:
         f"average. A constant rate misses by {percent(misses.mean() + gains.mean(), '')}."
     )
     low, high = (percent(end, "") for end in _interval(gains))
-    yield f"The gain is {low} to {high} percentage points (an approximate 95% interval)."
+    yield f"The model gains {low} to {high} points on a constant (an approximate 95% interval)."
     worst = (f"{quoted(name)} ({percent(miss, '')})" for name, miss in misses.nlargest(3).items())
     yield f"It misses most in districts {named(worst)}."
 
@@ -98,8 +98,8 @@ def describe_theory(districts: Districts, allowed: ErrorRange) -> Iterator[str]:
     )
     yield (
         f"The model learnt from {counted(len(sizes), 'district')} of {sizes.min():,.0f} to "
-        f"{sizes.max():,.0f} people, whose overall rate is {percent(districts.prior)}. The range "
-        "is for them. It is narrow only for nearly pure districts, and approximate for a sample."
+        f"{sizes.max():,.0f} people, whose overall rate is {percent(districts.prior)}. Their "
+        "range of error is narrow only if they are nearly pure, and approximate for a sample."
     )
     needed = sample_complexity(d, max(round(sizes.max()), 1), epsilon=0.1, delta=0.05)
     yield (
@@ -183,7 +183,7 @@ def known_labels(rows: pd.DataFrame, survey: bool) -> tuple[ErrorEstimate, list[
     paragraphs = [
         f"On {counted(n, 'known label')}, never used for fitting, the error is {error}. "
         f"The district's majority label errs {percent(weights @ majority_wrong / n)} on them.",
-        "The interval speaks for everyone only if these people were picked at random.",
+        "The known labels speak for everyone only if their people were picked at random.",
     ]
     # McNemar's exact test, on the people whom just one of the two rules gets right.
     lost = round(weights @ (wrong & ~majority_wrong))

@@ -136,8 +136,9 @@ class Assessment:
             body = f'<ul style="margin:.2em 0 .6em;padding-left:1.3em">{bullets}</ul>'
             if title == HELD_OUT and pd.notna(self.held_out_error):
                 picture = self.plot()
-                body += f'<img src="data:image/png;base64,{picture.png()}" width="440" '
-                body += f'alt="{escape(picture.alt)}" style="max-width:100%;height:auto">'
+                image = f'src="data:image/png;base64,{picture.png()}" alt="{escape(picture.alt)}"'
+                body += f'<figure><img {image} width="440" style="max-width:100%;height:auto">'
+                body += f"<figcaption>{picture.caption}</figcaption></figure>"
             folded = f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
             blocks.append(folded if blocks else f'<p style="margin:0"><b>{title}</b></p>{body}')
         # The text takes the theme's colours. The classes keep MathJax away from a "$" in a name.

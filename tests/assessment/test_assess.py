@@ -304,7 +304,8 @@ def test_table_text_is_escaped(messy):
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = text.append
     parser.feed(result._repr_html_())
-    assert {tag for tag, _ in tags} == {"div", "p", "b", "ul", "li", "img", "details", "summary"}
+    ours = {"div", "p", "b", "ul", "li", "details", "summary", "figure", "img", "figcaption"}
+    assert {tag for tag, _ in tags} == ours
     assert "".join(text).count(HOSTILE) == 2
     assert "'<b>'" in "".join(text)
     assert "held-out districts" in dict(tags)["img"]["alt"]
