@@ -17,8 +17,8 @@ _GAIN_BITS = 40  # Gains that agree to this many bits differ only by floating-po
 def best_labels(gains: Vector, known: Proportions, prices: Vector) -> Labels:
     """The labels z that maximise Σᵢ gainᵢ·zᵢ − Σⱼ priceⱼ·|kⱼ − nⱼpⱼ|, with kⱼ ones in bag j.
 
-    A bag takes its rows as ones in order of falling gain, while the gain covers the rise in its
-    penalty. That rise lies within ±price, so only rows with a gain in that range need sorting.
+    Down a sorted bag the gains fall and the penalty's rise grows, so the best kⱼ is where the gain
+    stops covering the rise. A rise is within ±price, so only gains in that range need sorting.
     """
     price = prices[known.ids]
     labels = gains > price
@@ -26,12 +26,13 @@ def best_labels(gains: Vector, known: Proportions, prices: Vector) -> Labels:
     queue = unsure[sort_within_bags(known.ids[unsure], gains[unsure])]
     bag = known.ids[queue]
 
-    lengths = np.bincount(bag, minlength=len(prices))  # Of each bag's part of the queue.
-    ahead = np.arange(len(queue)) - (np.cumsum(lengths) - lengths)[bag]
-    wanted = known.sizes * known.proportions - np.bincount(known.ids, labels)
-    surplus = ahead - wanted[bag]  # kⱼ − nⱼpⱼ, once the rows ahead in the bag are taken.
-    rise = np.clip(2 * surplus + 1, -1, 1)  # This is |surplus + 1| − |surplus|.
-    labels[queue] = gains[queue] > prices[bag] * rise
+    queued = np.bincount(bag, minlength=len(prices))
+    first_place = np.cumsum(queued) - queued  # Where each bag's part of the queue starts.
+    rank_in_bag = np.arange(len(queue)) - first_place[bag]
+    still_wanted = known.sizes * known.proportions - np.bincount(known.ids, labels)
+    surplus = rank_in_bag - still_wanted[bag]  # kⱼ − nⱼpⱼ, once the rows ahead are taken.
+    extra_miscount = np.clip(2 * surplus + 1, -1, 1)  # This is |surplus + 1| − |surplus|.
+    labels[queue] = gains[queue] > prices[bag] * extra_miscount
     return labels
 
 
@@ -46,6 +47,6 @@ def sort_within_bags(ids: NDArray[np.intp], gains: Vector) -> NDArray[np.int64]:
     gain_bits = min(_KEY_BITS - position_bits - bag_bits, _GAIN_BITS)
     largest = np.abs(gains).max(initial=0) or 1
     levels = (1 - gains / largest) * ((2**gain_bits - 1) / 2)  # 0 for the largest gain.
-    keys = ids << gain_bits | levels.astype(np.int64)
-    keys = keys << position_bits | np.arange(len(ids))
-    return np.sort(keys) & (2**position_bits - 1)
+    keys = ids.astype(np.int64) << gain_bits | levels.astype(np.int64)
+    keys = keys << position_bits | np.arange(len(ids))  # High to low: bag, level, position.
+    return np.sort(keys) & (2**position_bits - 1)  # Keep the position's bits.

@@ -1,4 +1,4 @@
-"""The linear algebra of a Newton step. Each function is a quick form of one plain expression."""
+"""Speed only. Each docstring gives the plain expression, which is all that a reader needs."""
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ def gram(X: Matrix, weights: Vector) -> Vector:
             roots = np.sqrt(sign * weights[some])
             if isinstance(block, np.ndarray):
                 block *= roots[:, None]
-            else:
+            else:  # Scale each stored entry by its row's root.
                 block.data *= np.repeat(roots, np.diff(block.indptr))
                 block = block.toarray()
             total += sign * (block.T @ block)
@@ -34,7 +34,7 @@ def gram(X: Matrix, weights: Vector) -> Vector:
 
 
 def fingerprints(X: Matrix) -> Vector:
-    """A number for each row. Equal rows get the same one, and others hardly ever do."""
+    """Each row times fixed, irregular numbers. Equal rows agree, and others hardly ever do."""
     return X @ np.sin(np.arange(1, X.shape[1] + 1) ** 2)
 
 
@@ -43,7 +43,7 @@ def distinct_rows(X: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     places, prints = pd.factorize(fingerprints(X))
     if len(prints) < _WORTH_MERGING * len(places):
         kept = np.empty(len(prints), dtype=np.intp)
-        kept[places] = np.arange(len(places))
+        kept[places] = np.arange(len(places))  # One row's number for each fingerprint.
         if not (X[kept[places]] != X).sum():  # Equal fingerprints do not prove equal rows.
             return X[kept], places
     return X, np.arange(len(places))
@@ -59,7 +59,7 @@ def solve(matrix: Vector, vector: Vector) -> Vector:
 
 
 def inverse_root(matrix: Matrix) -> Matrix:
-    """R with ``R @ R.T == inv(matrix)``. It is positive definite, and diagonal if sparse."""
+    """R with ``R @ R.T == inv(matrix)``. The matrix is positive definite; if sparse, diagonal."""
     if sparse.issparse(matrix):
         return sparse.diags_array(matrix.diagonal() ** -0.5, format="csr")
     # With the bias factored first, a step in these units does not depend on the columns' centres.
@@ -71,10 +71,9 @@ def solve_wide(X: Matrix, weights: Vector, ridge: Vector, vector: Vector, tol: f
     transposed = X.T
     shape = (len(ridge), len(ridge))
     matrix = LinearOperator(shape, lambda v: ridge * v + transposed @ (weights * (X @ v)))
-    diagonal = (X * X).T @ weights
+    diagonal = (X * X).T @ weights  # Dividing by it (Jacobi) speeds cg up, for the same answer.
     if 0 < len(weights) < len(ridge):
-        # Jacobi's preconditioner would scatter the many eigenvalues that are the ridge's alone.
-        # Damped by a row's mean curvature, it evens out only the common columns.
+        # With few rows most directions meet only the ridge, and a shrunken diagonal suits them.
         diagonal /= max(diagonal.sum() / len(weights), 1)
     diagonal += ridge
     preconditioner = LinearOperator(shape, lambda v: v / diagonal)

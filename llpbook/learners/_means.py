@@ -19,8 +19,9 @@ _FLAT = 1e-9  # A row with less curvature is left out of the Hessian.
 def stretched_proportions(known: Proportions) -> Vector:
     """Stand-ins tᵢ for the labels, such that Σ tᵢxᵢ is the least-squares estimate of Σ yᵢxᵢ.
 
-    With prior π, and pᵢ the proportion of row i's bag, tᵢ = π + (pᵢ − π)·π(1 − π) / Var(p). That
-    is the proportion stretched away from the prior, and may lie outside [0, 1].
+    Let π be the overall share of positives, and pᵢ the proportion of row i's bag. Σ yᵢxᵢ = Nπμ₁,
+    where the positives' mean μ₁ is the least-squares line of x on p, read at p = 1. Collecting the
+    xᵢ gives tᵢ = π + (pᵢ − π)·π(1 − π) / Var(p), which may lie outside [0, 1].
     """
     excess = (known.proportions - known.prior)[known.ids]
     variance = np.average(excess**2, weights=known.sample_weight)
@@ -36,7 +37,7 @@ def fit_mean_map(design: Matrix, known: Proportions, C: float) -> tuple[Vector, 
     targets = stretched_proportions(known)
 
     def derivatives(scores: Vector) -> tuple[Vector, Vector]:
-        probabilities = expit(scores)
+        probabilities = expit(scores)  # 1 / (1 + exp(−s)), the slope of log(1 + exp(s)).
         curvatures = probabilities * (1 - probabilities)
         curvatures[curvatures <= _FLAT] = 0
         return known.sample_weight * (probabilities - targets), known.sample_weight * curvatures
@@ -52,7 +53,7 @@ def _fit_hinges(rows: Matrix, signs: Vector, goals: Vector, C: float) -> tuple[V
     for rounding in _ROUNDINGS:
         loss = hinge_derivatives(signs, goals, rounding)
         solver.minimise(loss, C, _ROUGH)
-    # Nearly every row that is now in its corner ends there. Holding them there saves many steps.
+    # A speed-up: guess that the rows in the last stage's corner stay in it. The next solve checks.
     _, curvatures = loss(solver.scores)
     solver.minimise(hinge_derivatives(signs, goals, _SHARPEST, held=curvatures > 0), C, _ROUGH)
     converged = solver.minimise(hinge_derivatives(signs, goals, _SHARPEST), C)
@@ -63,9 +64,9 @@ class InvCal(LinearLearner):
     """Inverse calibration (Rüping, 2010): regress a proportion's log-odds on its bag's mean row.
 
     It minimises ½‖w‖² + C·Σ max(0, ``|w·mean + b − logit(p)|`` − ε / (p(1 − p))) over the bags.
-    This is support vector regression: within a tube around logit(p), a bag costs nothing. With N
-    rows in all, p is first clipped to [1/N, 1 − 1/N]. The corners of the loss are rounded over
-    ±0.001. If every bag is pure, the labels are known, and it is a linear SVM on the rows.
+    This is support vector regression: within a tube around logit(p), a bag costs nothing. The tube
+    is about ±ε in p, since logit has slope 1 / (p(1 − p)). With N rows, p is first clipped to
+    [1/N, 1 − 1/N]. The corners are rounded over ±0.001. On pure bags it is an SVM on the rows.
 
     Parameters
     ----------
@@ -92,7 +93,7 @@ class InvCal(LinearLearner):
     def _solve(self, design: Matrix, known: Proportions, X: ArrayLike) -> tuple[Vector, bool]:
         # The loss is a sum of hinges max(0, goal − sign·score), each on the mean row of one bag.
         bags = np.arange(len(known.sizes))
-        if known.pure:  # For large N their tubes would all hold the score 0, and teach nothing.
+        if known.pure:  # With p clipped, a tube's half-width is about εN, so nothing would cost.
             signs = 2 * known.proportions - 1
             goals = np.ones(len(bags))
         else:  # One hinge is for falling below a bag's tube, and another for rising above it.

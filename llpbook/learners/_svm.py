@@ -5,8 +5,9 @@ proportion pⱼ, and kⱼ of its guessed labels are 1. We minimise, over w, b an
 
     ½‖w‖² + C·Σᵢ max(0, 1 − (2zᵢ − 1)·sᵢ) + Σⱼ priceⱼ·|kⱼ − nⱼpⱼ|.
 
-priceⱼ is the cost of one miscounted label. With priceⱼ = Cp / nⱼ this is Chapter 9's objective, and
-equation 4 of Yu, Liu, Kumar, Jebara and Chang, "∝SVM for Learning with Label Proportions" (2013).
+priceⱼ is the cost of one miscounted label: Cp by default, or Cp / nⱼ if ``size_weighted=False``.
+The second gives Chapter 9's objective, which is equation 4 of Yu, Liu, Kumar, Jebara and Chang,
+"∝SVM for Learning with Label Proportions" (2013).
 """
 
 from collections.abc import Iterator
@@ -27,9 +28,9 @@ from llpbook.learners._newton import Newton, hinge_derivatives, huber_hinge
 from llpbook.learners._proportions import Proportions
 
 _STARTS = ("invcal", "meanmap", "random")
-_ANNEALING = np.append(1e-4 * 1.5 ** np.arange(23), 1)  # Shares of C, each half as large again.
+_ANNEALING = np.append(1e-4 * 1.5 ** np.arange(23), 1)  # Shares of C: × 1.5 while below 1, then 1.
 _ROUND_OFF = 1e-12  # A smaller relative fall in the objective is floating-point error.
-_SLACK = 100  # The next round moves the weights again, so their step gets this multiple of tol.
+_WEIGHT_SLACK = 100  # A weight step may stop at this × tol × ‖w‖², as the next one goes on from it.
 _EQUAL = 1e-9  # Scores this close rank nothing.
 
 Costs: TypeAlias = tuple[Vector, Vector]  # costs[z][i] is row i's loss, times C, if zᵢ = z.
@@ -42,7 +43,7 @@ class Objective:
     known: Proportions  # Each row's bag, and each bag's size and proportion.
     C: float
     prices: Vector
-    rounding: float
+    rounding: float  # The half-width of the hinge's rounded corner.
 
     def costs(self, scores: Vector) -> Costs:
         """C times each row's hinge loss, with the corner rounded so that it has a derivative."""
@@ -95,7 +96,7 @@ def alternate(
         for _ in range(max_iter):
             rounds += 1
             labels = new_labels
-            solved = objective.weight_step(svm, labels, _SLACK * tol)
+            solved = objective.weight_step(svm, labels, _WEIGHT_SLACK * tol)
             costs = objective.costs(svm.scores)
             new_labels = objective.label_step(costs)
 
@@ -118,10 +119,10 @@ def _random_start(design: Matrix, known: Proportions, rng: np.random.RandomState
 class ProportionSVM(LinearLearner):
     """alter-∝SVM (Yu et al., 2013): a linear SVM that guesses the labels and fits them, in turn.
 
-    It descends on ½‖w‖² + C·Σ hinge + Cp·Σ ``|guessed proportion − true proportion|``, over the
-    weights, a free bias and the guessed labels. The result is a local minimum, and depends on the
-    start. The hinge's corner is rounded, so that Newton's method applies. If every bag is pure,
-    the labels are known and are not guessed.
+    It descends on ½‖w‖² + C·Σ hinge + Cp·Σ ``size·|guessed proportion − true proportion|``, over
+    the weights, an intercept that is not penalised, and the guessed labels. The result is a local
+    minimum, and depends on the start. The hinge's corner is rounded, so that Newton's method
+    applies. If every bag is pure, the labels are known and are not guessed.
 
     Parameters
     ----------
@@ -146,7 +147,7 @@ class ProportionSVM(LinearLearner):
         A stage ends when a label step lowers the objective by less than this share. It also sets
         how exactly a weight step is solved. At 0 the result is a fixed point of both steps.
     random_state : int, RandomState or None
-        Seeds the random starts. Nothing else is random.
+        Seeds the random starts. If the scores of ``init`` all tie, one of seed 0 replaces them.
 
     Attributes
     ----------
@@ -191,7 +192,7 @@ class ProportionSVM(LinearLearner):
 
     def _solve(self, design: Matrix, known: Proportions, X: ArrayLike) -> tuple[Vector, bool]:
         """Alternate from each start, and keep the run with the lowest objective."""
-        prices = float(self.Cp) / np.where(self.size_weighted, 1, known.sizes)
+        prices = np.where(self.size_weighted, float(self.Cp), float(self.Cp) / known.sizes)
         shares = _ANNEALING if self.anneal and not known.pure else [1.0]
         stages = [Objective(known, float(self.C) * s, prices, float(self.rounding)) for s in shares]
         tol = max(float(self.tol), _ROUND_OFF)
@@ -219,7 +220,7 @@ class ProportionSVM(LinearLearner):
             scores = np.asarray(self.init.decision_function(X), dtype=float)
             if scores.shape != known.ids.shape or not np.isfinite(scores).all():
                 _checks.refuse("init", self.init, "a classifier with one finite score for a row")
-        if np.ptp(scores) <= _EQUAL:  # The order of the rows would choose the labels.
+        if np.ptp(scores) <= _EQUAL:  # All tied: a fixed direction, not row order, breaks the ties.
             scores = _random_start(design, known, check_random_state(0))
         yield scores
         for _ in range(int(self.n_init) - 1):

@@ -9,6 +9,7 @@ from importlib.metadata import version
 
 import assessments
 import costs
+import learning
 import peers
 import published
 from measure import alone, header, row
@@ -24,6 +25,11 @@ def assess_tables():
 
 PARTS = {
     "iid": costs.iid,
+    "tables": learning.real_tables,
+    "fresh-tables": learning.fresh_tables,
+    "shares": learning.shares,
+    "majority": learning.majority,
+    "trees": learning.trees,
     "published": published.published,
     "peer": peers.svm,
     "peer-em": peers.em,
