@@ -1,5 +1,6 @@
 """A slide's blocks as HTML, with the book's statements and pictures in their places."""
 
+import re
 from html import escape
 from pathlib import Path
 
@@ -22,6 +23,8 @@ _MARKDOWN = (
     .enable(["table", "smartquotes"])
     .use(dollarmath_plugin, renderer=_for_mathjax)
 )
+# A browser would break a line between a formula and the punctuation after it.
+_FORMULA_AND_MARK = re.compile(r'<span class="math inline">[^<]*</span>[-,.:;?)]+')
 # A deck is no page of the book, so each of its links leads out to the site.
 _DECK = boxes.Page(SOURCES, new_notebook())
 
@@ -36,6 +39,7 @@ class Renderer:
 
     def text(self, myst: str) -> str:
         html = _MARKDOWN.render(self.converter.markdown(myst, _DECK))
+        html = _FORMULA_AND_MARK.sub(r'<span class="unbroken">\g<0></span>', html)
         return html.replace('href="/', 'href="../')
 
     def line(self, myst: str) -> str:

@@ -21,7 +21,8 @@ FAULTS = r"""() => Reveal.getSlides().flatMap((section, number) => {
     const slide = section.querySelector(".slide");
     const frame = slide.getBoundingClientRect();
     const margin = 24 * Reveal.getScale();  // clear of the slide number and the progress bar
-    for (const part of slide.querySelectorAll("p, li, h1, h2, img, table, mjx-container > svg")) {
+    const parts = "p, li, h1, h2, img, figcaption, pre, table, mjx-container > svg";
+    for (const part of slide.querySelectorAll(parts)) {
         const { right, bottom } = part.getBoundingClientRect();
         if (right > frame.right - margin || bottom > frame.bottom - margin) faults.push("overflow");
     }
