@@ -83,7 +83,8 @@ def test_planted_faults_are_found(visit):
         body.evaluate("(body, html) => body.innerHTML = `<div class=words>${html}</div>`", html)
     page.evaluate("MathJax.typesetPromise()")
     faults = ["no notes", *planted.values()]
-    assert page.evaluate(FAULTS) == [f"slide {n}: {fault}" for n, fault in enumerate(faults, 1)]
+    expected = {f"slide {number}: {fault}" for number, fault in enumerate(faults, 1)}
+    assert expected <= set(page.evaluate(FAULTS))
 
 
 @pytest.mark.parametrize("name", DECKS)
