@@ -47,7 +47,7 @@ def match_probability(
     """The chance that a bag's predicted proportion is within ε of its true one.
 
     The instances are iid, and the classifier matches the prior: false positives and false
-    negatives each have probability β/2. If S is their difference in a bag, this is P(|S| ≤ εr).
+    negatives each have probability β/2. If S is their difference in a bag, this is ``P(|S| ≤ εr)``.
 
     The instance error ``beta`` may be an array, and the result has its shape. The bag size r is at
     most 100 million. The tolerance ε, in [0, 1], acts only through ⌊εr⌋, which is computed exactly.
