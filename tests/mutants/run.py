@@ -32,7 +32,10 @@ PYTEST = ["-qq", "--no-summary", "--capture=sys", "--assert=plain", "--tb=native
 
 
 def in_forks(task, inputs, jobs, title):
-    """Yield each input with task(input), run in a fork of its own, or STOPPED if time runs out."""
+    """Yield each input with task(input), run in a fork of its own, or STOPPED if time runs out.
+
+    A fork that ends in any other way, as when the system kills it for memory, gives None.
+    """
 
     def work(given, sender):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -46,11 +49,9 @@ def in_forks(task, inputs, jobs, title):
         try:
             result = receiver.recv()
         except EOFError:
-            result = STOPPED
+            result = None
         process.join()
-        if process.exitcode not in (0, -signal.SIGPROF):  # such as a kill for want of memory
-            raise RuntimeError(f"The fork for {given.name} ended with status {process.exitcode}.")
-        return given, result
+        return given, STOPPED if process.exitcode == -signal.SIGPROF else result
 
     running = {}
     for given in tqdm(inputs, title, mininterval=1 if sys.stderr.isatty() else 30):
@@ -88,6 +89,7 @@ class Trial:
         gc.freeze()  # or each fork's garbage collector would copy all the memory that it visits
         self.learn_the_tests(session.items)
         for mutant, outcome in in_forks(self.attack, self.chosen, self.jobs, "Mutants"):
+            outcome = outcome or SURVIVED
             self.outcomes[mutant] = outcome
             self.kills[mutant.definition, outcome] += 1
             if outcome != SURVIVED:
@@ -105,7 +107,7 @@ class Trial:
         for definition in self.definitions:
             mutants.watch(definition)
         for test, result in in_forks(alone, tests, self.jobs, "Tests"):
-            if result in (False, STOPPED):
+            if result in (False, None, STOPPED):
                 pytest.exit(f"{test.nodeid} fails by itself, with no mutant.", returncode=2)
             self.reached[test], self.seconds[test] = result
 
@@ -114,7 +116,10 @@ class Trial:
             return self.seconds[test] / (1 + self.kills[mutant.definition, test.nodeid])
 
         signal.setitimer(signal.ITIMER_PROF, 5)
-        mutant.plant()
+        try:
+            mutant.plant()
+        except (TypeError, ValueError, ArithmeticError):
+            return "import"  # a constant or a default cannot be computed, so the module is broken
         tests = [test for test, reached in self.reached.items() if mutant.is_reached_by(reached)]
         for test in sorted(tests, key=cost):
             signal.setitimer(signal.ITIMER_PROF, 5 + 10 * self.seconds[test])
