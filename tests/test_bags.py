@@ -278,3 +278,41 @@ def test_bad_input_names_its_cause(message):
         with pytest.raises(ValueError) as refusal:
             call()
         assert str(refusal.value) == message
+
+
+def test_bags_that_are_all_empty_have_no_positives():
+    assert bags.Bags([], [0, 0]).counts([1]).tolist() == [0, 0]
+
+
+def test_an_invented_population_has_small_integer_labels_and_signed_errors():
+    too_high = bags.mixture(0.25, 0.75, 0, 5, 8, rng=0)  # every prediction is 1
+    for drawn in (too_high, bags.lemma2(1, 4, 0.25)):
+        assert drawn.labels.dtype == drawn.predicted.dtype == np.int8
+    negatives = 1 - too_high.labels.reshape(5, 8).mean(axis=1)
+    assert too_high.proportion_errors.tolist() == negatives.tolist()
+
+
+def test_a_bag_lists_its_rows_in_the_populations_order():
+    groups = np.random.default_rng(0).integers(3, size=300)
+    for drawn in (bags.whole_groups(groups), bags.kappa_mixture([[0.9] * 99] * 2, 40, rng=0)):
+        assert all((np.diff(bag) > 0).all() for bag in members(drawn))
+
+
+@pytest.mark.parametrize("jump", [1, 3])
+def test_a_run_of_short_jumps_is_followed_to_the_last_trial(jump):
+    class Lucky:
+        def geometric(self, p, size):
+            return np.full(size, jump)
+
+    assert bags._successes(50, 0.01, Lucky()).tolist() == list(range(jump - 1, 50, jump))
+
+
+def test_bags_left_empty_at_the_end_are_kept():
+    drawn = bags.kappa_mixture([[0, 0], [1, 1]], 4, weights=[1, 0], rng=0)
+    assert drawn.sizes.tolist() == [0] * 4 and drawn.rows.dtype == np.int64
+
+
+def test_a_seed_draws_the_kappa_bags_that_the_first_release_drew():
+    assert bags.kappa([0.9, 0.3, 0.2, 0.05], 6, rng=0).rows.tolist() == [0, 2, 0, 0, 0, 2, 0, 0]
+    assert bags.kappa(np.geomspace(0.001, 0.9, 50), 200, rng=0).rows.sum() == 59_234
+    assert bags.kappa_mixture([[0.5] * 9, [0.1] * 9], 50, rng=0).rows.sum() == 425

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from sympy import Interval, exp, log, oo, sqrt
 
-from llpbook.proof import Lemma, Proof, identity, inequality
+from llpbook.proof import Lemma, Proof, Step, identity, inequality
 
 x, y = sp.symbols("x y")
 n = sp.Symbol("n", integer=True, positive=True)
@@ -179,3 +179,55 @@ def test_a_broken_chain_names_its_fault(chain, change, fault):
 
 def test_an_altered_step_is_checked_again(chain):
     assert dataclasses.replace(chain.steps[0], right=x**4).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: inequality(0.5, 1), "left"),
+        (lambda: inequality(0, 0.5), "right"),
+        (lambda: identity(0.5, 1), "left"),
+        (lambda: identity(0, 0.5), "right"),
+        (lambda: inequality(0, 1, [0.5]), "certificate"),
+        (lambda: inequality(0, 1, given=[0.5]), "given"),
+        (lambda: Lemma(TANGENT, 0.5), "at"),
+        (lambda: Lemma(TANGENT, 1, 0.5), "times"),
+        (lambda: Proof(0.5, 1, []), "start"),
+        (lambda: Proof(0, 0.5, []), "end"),
+        (lambda: Proof(0, 1, [], given=[0.5]), "given"),
+    ],
+)
+def test_a_float_is_refused_wherever_it_stands(call, name):
+    allowed = "a sympy expression, an int or a Fraction, free of floats"
+    with pytest.raises(ValueError, match=f"^{name} must be {allowed}; got 0.5$"):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (
+            lambda: Lemma("?", x),
+            "name must be one of 'ln x ≤ x − 1', '1 + x ≤ exp x', 'hypothesis'; got '?'",
+        ),
+        (
+            lambda: identity(n, n, {n: (0, 1)}),
+            "the domain of n must be an Interval in (0, ∞) with exact ends; got (0, 1)",
+        ),
+        (
+            lambda: identity(n, n, {n: Interval.open(1, 2)}),
+            "the domain of n must be an Interval that surely holds a value of n; "
+            "got Interval.open(1, 2)",
+        ),
+        (
+            lambda: identity(x, x, {"x": Interval(0, 1)}),
+            "a key of the domain must be a sympy Symbol; got 'x'",
+        ),
+        (lambda: Step(0, "<", 1), "relation must be '=' or '≤'; got '<'"),
+        (lambda: Proof(0, 1, [1]), "Step 1 must be a Step; got 1"),
+    ],
+)
+def test_a_refusal_says_what_is_allowed(call, message):
+    with pytest.raises(ValueError) as refusal:
+        call()
+    assert str(refusal.value) == message

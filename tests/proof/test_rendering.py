@@ -76,3 +76,39 @@ def test_a_chain_prints_what_it_claims_and_keeps_words_as_text():
     for words in (r"\$5 \*", r"a\_b", r"**Step 1: \<b\>**", "**The chain does not close.** No"):
         assert words in proof._repr_markdown_()
     assert "\nx ≤ x + 1\nThe chain closes.\nStep 1" in str(Proof(x, x + 1, [step]))
+
+
+def test_plain_text_uses_the_books_letters():
+    delta = sp.Symbol("delta", positive=True)
+    step = identity(sp.E * delta**2, sp.E * delta**2, title="Same")
+    assert str(step).splitlines()[:3] == ["Same", "For all real δ in (0, ∞):", "e·δ^2 = e·δ^2"]
+
+
+def test_each_outcome_gives_its_reason_in_full():
+    assert identity(sp.sqrt(x**2), x).reason == "it is false at x = -1"
+    assert identity(log(1 + sp.Rational(1, 10**90)), 0).reason == (
+        "the difference does not simplify to zero, and no counterexample was found"
+    )
+    assert inequality(0, x**2, [Lemma("hypothesis", x**2)]).reason == (
+        "x^2 ≥ 0 is not among the hypotheses, and no counterexample was found"
+    )
+    assert inequality(0, 1, [Lemma("ln x ≤ x − 1", -1, 0), 1]).reason == (
+        "ln x ≤ x − 1 is not known to apply at x = -1, and no counterexample was found"
+    )
+    assert inequality(0, 1, [-1, 2]).reason.startswith("-1 is not known to be at least zero,")
+    assert identity(oo, oo).reason.startswith("∞ is not known to be defined,")
+
+
+def test_a_chain_states_the_domain_of_every_symbol_in_it():
+    z = sp.Symbol("z")
+    assert str(Proof(x, y, [], given=[z])).splitlines() == [
+        "For all real x, y, z in (-∞, ∞); given 0 ≤ z:",
+        "x ≤ y",
+        "The chain does not close. No step reaches y.",
+    ]
+
+
+def test_a_fault_names_its_step_and_what_was_reached():
+    wrong = inequality(1, 0, title="Down")
+    assert Proof(1, 0, [wrong]).fault == "Step 1 (Down) is refuted: it is false"
+    assert Proof(2, 0, [wrong]).fault == "Step 1 does not start at 2"

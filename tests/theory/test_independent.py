@@ -122,3 +122,15 @@ def test_the_largest_bags_follow_the_normal_curve():
     miss = 2 * stats.norm.sf(edge / np.sqrt(r * grid))
     best = -optimize.linprog(-grid, [miss], [0.05], [np.ones_like(grid)], [1]).fun
     assert theory.mixture_instance_error(0.95, r, k / r) == pytest.approx(best, rel=1e-5)
+
+
+@pytest.mark.parametrize("digits", [13, 20, 25])
+def test_a_tiny_instance_error_keeps_its_digits(digits):
+    # A bag of two misses with chance 2β − 3β²/2, whose smaller root is this.
+    miss = Fraction(1, 10**digits)
+    root = miss / (1 + math.sqrt(1 - 1.5 * miss))
+    assert theory.instance_error(1 - miss, 2, 0) == pytest.approx(root, rel=1e-4, abs=0)
+    # A bag of two miscounts by 2 with chance β²/2.
+    assert theory.instance_error(1 - miss, 2, 0.5) == pytest.approx(
+        math.sqrt(2 * miss), rel=1e-9, abs=0
+    )

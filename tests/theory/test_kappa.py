@@ -182,3 +182,18 @@ def test_the_bound_at_the_ends_of_delta():
     assert theory.kappa_error_bound(50, 0.5, 0, 1e-300) == pytest.approx(math.pi / 2)
     assert theory.kappa_error_bound(50, 0.5, 0, 1e-300, "bessel") == pytest.approx(0, abs=1e-9)
     assert theory.kappa_error_bound(1, 0.5, 0, 1 - Fraction(1, 10**30)) == math.inf
+
+
+def test_the_variance_limit_counts_only_the_errors_in_a_vector():
+    p = np.broadcast_to(0.25, 6 * 10**6)
+    with pytest.raises(ValueError, match="at most 1,000,000; got 1031250$"):
+        theory.kappa_match_probability(len(p), p, 55 * 10**5, 0, 0)
+
+
+def test_a_tie_with_the_needed_chance_passes():
+    # At ε = 0 and p = 1/2, w errors cancel with chance C(w, ⌊w/2⌋)/2^w, as w − 1 do if w is even.
+    for w in range(2, 20, 2):
+        delta = 1 - Fraction(math.comb(w, w // 2), 2**w)
+        assert theory.kappa_worst_case(20, 0.5, 0, delta) == w
+        assert theory.kappa_worst_case(w, 0.5, 0, delta) == w
+        assert theory.kappa_worst_case(20, 0.5, 0, delta - Fraction(1, 10**9)) == w - 2

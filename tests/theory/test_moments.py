@@ -62,3 +62,68 @@ def test_overstates_for_a_mixture_and_fails_on_lemma_2():
 def test_warns_of_averaged_probabilities():
     with pytest.warns(UserWarning, match="predicted times bag_size"):
         theory.estimate_instance_error([0.37, 0.52], [0.5, 0.5], 2)
+
+
+def test_a_count_that_was_only_rounded_draws_no_warning(recwarn):
+    theory.estimate_instance_error([0.33, 0.67], [0.33, 1], 3)
+    assert not recwarn
+
+
+def test_the_warning_gives_its_reason_and_points_at_the_caller():
+    with pytest.warns(UserWarning) as caught:
+        theory.estimate_instance_error([0, 1], [0.1, 0.5], 2)
+    assert caught[0].filename == __file__
+    assert str(caught[0].message) == (
+        "observed times bag_size is not a whole count. The estimate is valid only for the shares "
+        "of 0/1 labels in these very bags, not probabilities or population rates."
+    )
+
+
+def test_the_interval_stops_at_zero_and_at_one():
+    right = theory.estimate_instance_error([0] * 50, [0] * 50, 4)
+    wrong = theory.estimate_instance_error([1] * 50, [0] * 50, 4)
+    assert (right.estimate, right.low, wrong.estimate, wrong.high) == (0, 0, 1, 1)
+    assert 0 < right.high < 0.05 and 0.95 < wrong.low < 1
+    assert theory.estimate_instance_error([1, 0], [0, 1], 9).estimate == 1  # 17, if not clipped
+
+
+def test_an_estimate_prints_as_percentages():
+    assert str(theory.ErrorEstimate(0.25, 0.2, 0.3, 0.9)) == "25.0% (90% interval 20.0% to 30.0%)"
+
+
+def delta_method_variance(beta, b, sizes):
+    """The variance of s² + b², from scipy's moments of the law of one instance's h − y."""
+    b = min(abs(b), beta)
+    law = stats.rv_discrete(values=([-1, 0, 1], [(beta - b) / 2, 1 - beta, (beta + b) / 2]))
+    variance, skew, kurtosis = law.stats(moments="vsk")
+    m = len(sizes)
+    of_variance = variance**2 * (np.mean(kurtosis / sizes) / m + 2 / (m - 1))
+    return of_variance + 4 * b * (b * variance + skew * variance**1.5) / sizes.sum()
+
+
+def influence_by_differences(xi, sizes):
+    """How fast the estimate moves as each bag is given more weight."""
+
+    def estimate(weights):
+        b = np.average(xi, weights=weights * sizes)
+        return np.average(sizes * (xi - b) ** 2, weights=weights) + b**2
+
+    nudges = 1e-4 * np.eye(len(xi))
+    return np.array([estimate(1 + h) - estimate(1 - h) for h in nudges]) / 2e-4 * len(xi)
+
+
+@pytest.mark.parametrize(
+    ("up", "down"), [([0.6, 0, 0], [0, 0.2, 0]), (0.25, 0.15), (0.02, 0.3), (0.1, 0.1)]
+)
+def test_each_end_is_z_deviations_from_the_estimate(up, down):
+    sizes = np.tile([2, 3, 9], 20)
+    drawn = bags.mixture(0.4, up, down, 60, sizes, rng=0)
+    predicted, observed = map(drawn.bags.proportions, (drawn.predicted, drawn.labels))
+    found = theory.estimate_instance_error(predicted, observed, sizes, confidence=0.8)
+    b = np.mean(drawn.predicted - drawn.labels)
+    scatter = stats.sem(influence_by_differences(predicted - observed, sizes)) ** 2
+    widening = scatter / delta_method_variance(found.estimate, b, sizes)
+    for end in (found.low, found.high):
+        deviation = np.sqrt(max(widening, 1) * delta_method_variance(end, b, sizes))
+        corrected = abs(found.estimate - end) - np.mean(1 / sizes) / 120
+        assert corrected == pytest.approx(stats.norm.ppf(0.9) * deviation)

@@ -89,3 +89,15 @@ def test_numbers_at_the_end_of_the_floats():
     assert theory.label_recovery(3, 0.5, scale=1e-320) == pytest.approx(0.75)
     size = theory.noisy_proportion_size(1, Fraction(2, 10**400), 1)
     assert size == math.ceil(3 * 400 * math.log(10))
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "theta"), [(7, 0.3, 0.1), (30, 0.1, 0.25), (3, 0.6, 0.001), (50, 0.02, 0.02)]
+)
+def test_swapping_the_labels_changes_the_integral_but_not_its_value(n, p, theta):
+    swapped = theory.noisy_proportion_failure(n, 1 - Fraction(str(p)), theta, 1)
+    assert theory.noisy_proportion_failure(n, p, theta, 1) == pytest.approx(swapped, abs=1e-10)
+
+
+def test_the_size_for_a_large_delta():
+    assert theory.noisy_proportion_size(1, 0.5, 100) == math.ceil(300 * math.log(4))
