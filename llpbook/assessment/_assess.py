@@ -14,7 +14,6 @@ from llpbook._checks import Seed
 from llpbook.assessment import _columns, _evidence, _features, _tables
 from llpbook.assessment._cells import ByColumn, column, counted, key, named
 from llpbook.assessment._districts import Districts
-from llpbook.assessment._evidence import Tick
 from llpbook.assessment._report import HELD_OUT, Assessment
 
 
@@ -110,7 +109,7 @@ def _roles(table: pd.DataFrame, where: str, bag: list[Hashable], **others: Hasha
 
 
 def _learn(
-    people: pd.DataFrame, joined: _tables.Joined, kinds: ByColumn, seed: Seed, tick: Tick
+    people: pd.DataFrame, joined: _tables.Joined, kinds: ByColumn, seed: Seed, tick: _evidence.Tick
 ) -> Assessment:
     """Encode the features, fit the model, use each district's own rate, and weigh the evidence."""
     rated = ~np.isnan(joined.rates) & (joined.weights > 0)
@@ -136,22 +135,24 @@ def _learn(
     held_out = _evidence.held_out(districts, rng, tick)
     table.loc[used, ["held_out", "baseline"]] = np.transpose(held_out)
     misses, baseline_misses = np.abs(held_out - districts.rates)
+    gains = baseline_misses - misses
     stability = _evidence.stability(districts, labels, rng, tick)
     allowed = _evidence.error_range(districts, labels)
-    warnings = [*joined.warnings, *_evidence.doubts(districts, baseline_misses - misses)]
+    warnings = [*joined.warnings, *_evidence.doubts(districts, gains)]
     rows = pd.DataFrame({"district": joined.home, "weight": joined.weights, "known": joined.known})
     rows["probability"] = probabilities
     rows["rate"] = districts.for_everyone(districts.rates, districts.prior)
     rows["least"] = districts.for_everyone(districts.bounds[0], 0)
     rows["greatest"] = districts.for_everyone(districts.bounds[1], 1)
 
-    parts = {HELD_OUT: list(_evidence.describe_held_out(table[used], baseline_misses - misses))}
+    parts = {HELD_OUT: list(_evidence.describe_held_out(table[used], gains))}
     parts["What drives the predictions"] = list(_evidence.describe_drivers(pipeline, districts))
     parts["What the theory says"] = list(_evidence.describe_theory(districts, allowed))
     known_error = None
     if len(given := rows[rows["known"].notna() & (rows["weight"] > 0)]):
         known_error, parts["Known labels"], refuted = _evidence.known_labels(given, survey)
         warnings += refuted
+    # Each of these parts gives its first paragraph to the conclusion.
     conclusion = [paragraphs.pop(0) for paragraphs in parts.values()]
     if labels.all() or not labels.any():
         conclusion.append(f"Everyone gets the label {labels[0]:d}, so use the probabilities.")

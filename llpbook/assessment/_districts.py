@@ -3,7 +3,6 @@
 import warnings
 
 import numpy as np
-import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.dummy import DummyClassifier
 
@@ -68,12 +67,10 @@ class Districts:
         return self.weights * (sizes / self.populations)[self.ids]
 
     def fit(self, picked: Ids) -> ClassifierMixin:
-        """A model of the picked districts. Each weighs min(n, N) people, each time it is picked."""
-        by_district = pd.Series(self.ids).groupby(self.ids).indices
-        members = [by_district[district] for district in picked]
-        ids = np.repeat(np.arange(len(picked)), [len(places) for places in members])
-        places = np.concatenate(members)
-        y = self.rates[picked][ids]
+        """A model of the picked districts, in which each weighs min(n, N) people."""
+        places = np.isin(self.ids, picked)
+        ids = self.ids[places]
+        y = self.rates[ids]
         if y.max() == 0 or y.min() == 1:
             return DummyClassifier(strategy="constant", constant=int(y[0])).fit([[0], [0]], [0, 1])
         evidence = self.weights_for(np.minimum(self.sizes, self.totals))[places]

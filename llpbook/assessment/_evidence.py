@@ -54,10 +54,12 @@ def describe_held_out(used: pd.DataFrame, gains: Vector) -> Iterator[str]:
 
 
 def stability(districts: Districts, labels: Mask, rng: np.random.Generator, tick: Tick) -> Vector:
-    """For each person, the share of refits on resampled districts that repeat their label."""
+    """For each person, the share of refits on half of the districts that repeat their label."""
     m = len(districts.rates)
     agreements = np.zeros(len(labels))
-    for picked in rng.integers(m, size=(RESAMPLES, m)):
+    for _ in range(RESAMPLES):
+        # A random half varies about the whole as a bootstrap sample does, at half the cost.
+        picked = rng.choice(m, size=(m + 1) // 2, replace=False)
         agreements += (districts.predict(districts.fit(picked)) > 0.5) == labels
         tick()
     return agreements / RESAMPLES
@@ -67,7 +69,7 @@ def describe_stability(agreement: Vector, rows: pd.DataFrame) -> str:
     facts = [rows["probability"] > 0.5, 1 - agreement, agreement >= 0.9]
     positive, changed, kept = map(percent, np.average(facts, axis=1, weights=rows["weight"]))
     return (
-        f"{positive} of people are labelled 1. In {RESAMPLES} refits on resampled "
+        f"{positive} of people are labelled 1. In {RESAMPLES} refits on resampled halves of the "
         f"districts, {changed} of labels change on average, and {kept} of people keep theirs at "
         "least 9 times in 10. A stable label can still be wrong."
     )

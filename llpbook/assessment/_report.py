@@ -30,7 +30,7 @@ class Assessment:
         ``probability`` and ``label`` on the index of ``people``, from each person's features and
         their district's rate. The label is 1 where the probability is above 1/2.
     stability : Series
-        For each person, the share of refits on resampled districts that give the same label.
+        For each person, the share of refits on half of the districts that give the same label.
     pipeline : sklearn.pipeline.Pipeline
         The model for new people, from features alone. It takes a raw table.
     districts : DataFrame
@@ -138,7 +138,7 @@ class Assessment:
                 picture = self.plot()
                 image = f'src="data:image/png;base64,{picture.png()}" alt="{escape(picture.alt)}"'
                 body += f'<figure><img {image} width="440" style="max-width:100%;height:auto">'
-                body += f"<figcaption>{picture.caption}</figcaption></figure>"
+                body += f'<figcaption style="font:inherit">{picture.caption}</figcaption></figure>'
             folded = f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
             blocks.append(folded if blocks else f'<p style="margin:0"><b>{title}</b></p>{body}')
         # The text takes the theme's colours. The classes keep MathJax away from a "$" in a name.

@@ -1,27 +1,13 @@
-"""What `llpbook.assess` costs, and how it does on the 14 real tables.
-
-Each function yields the rows of a table, with its header first.
-"""
-
-import time
+"""How `llpbook.assess` does on the 14 real tables."""
 
 import numpy as np
 import pandas as pd
-import problems
 import tables
 
 import llpbook
 
 MOST_VALUES = 10  # A feature with at most this many values defines subgroups.
 LEAST_PEOPLE = 30  # A smaller subgroup's true rate is mostly noise.
-
-
-def seconds(n):
-    """The CPU seconds of one call on n people in 50 districts."""
-    people, rates = problems.districts(n)
-    start = time.process_time()
-    llpbook.assess(people, rates, progress=False)
-    return time.process_time() - start
 
 
 def _subgroups(result, features, labels):
@@ -48,7 +34,10 @@ def _one_table(name):
 
 
 def real_tables():
-    """Errors (%) of the labels and of the subgroups' rates, and how often the bounds hold."""
+    """Errors (%) of the labels and of the subgroups' rates, and how often the bounds hold.
+
+    It yields the rows of a table, with its header first.
+    """
     all_errors, all_groups = [], []
     yield "Table", "District's majority", "`pipeline`", "`predictions`", "Warnings"
     for name in tables.SOURCES:
