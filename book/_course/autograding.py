@@ -1,7 +1,7 @@
 """Have nbgrader grade one submission, and put to the marker whatever is in doubt.
 
 The formgrader shows a cell as waiting if its grade has `needs_manual_grade`, and clears that when
-the marker enters a mark or presses Resolve. So that flag is how we ask, and how we hear back.
+the marker enters or confirms a mark. So that flag is how we ask, and how we hear back.
 """
 
 import nbformat
@@ -122,6 +122,11 @@ class Grading:
                     record.doubts[name] = doubts[name]
                 is_asked = name in record.doubts or name in record.recheck
                 grade.needs_manual_grade = is_asked or report.has_no_score(grade)
+            # nbgrader's comment on a blank answer, "No response.", may be untrue of these.
+            graded = book.find_submission_notebook(self.assignment, self.assignment, self.student)
+            for comment in graded.comments:
+                if comment.name in doubts:
+                    comment.auto_comment = None
             book.db.commit()
 
     def show_notes(self, executed: NotebookNode) -> None:

@@ -29,6 +29,8 @@ HEAD = """\
 math { font-size: 110%; }
 math[display=block] { margin: 1em 0; overflow: auto hidden; padding: 2px; }
 img { max-width: 100%; }
+.panel-heading { display: flow-root; }
+@media (max-width: 500px) { .panel-body, .container { padding: 4px; } }
 </style>"""
 
 

@@ -1,5 +1,6 @@
 """make grade: grade a download, then write the marks, the feedback and the file to upload."""
 
+import itertools
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -143,7 +144,10 @@ def _write_upload(
     lines = [
         f"Wrote {course.shown / 'upload.csv'}, for {roster.kind}. Students in it: {len(marks)}."
     ]
-    lines += [f"  {name} goes in the column {heading!r}." for name, heading in columns.items()]
+    for name, heading in columns.items():
+        is_new = roster.kind != WORKSHEET and heading not in roster.headings
+        advice = " It is new; COLUMN chooses one that the roster has." if is_new else ""
+        lines.append(f"  {name} goes in the column {heading!r}.{advice}")
     lines += [f"  Left out as {status}: {count}." for status, count in held_back.items()]
     lines += [f"  Not matched to the roster: {student}" for student in dict.fromkeys(unmatched)]
     if unmatched:
@@ -158,8 +162,8 @@ def _columns(roster: Roster, intake: Intake, chosen: str) -> dict[str, str]:
         what = "COLUMN" if chosen else "a worksheet"
         raise Problem(f"{what} is for one assignment, and this has {', '.join(sorted(intake.due))}")
     columns = {name: roster.column(name, chosen) for name in sorted(intake.due)}
-    for heading in columns.values():
-        roster.out_of(roster.people[0], heading)
+    for person, heading in itertools.product(roster.people, columns.values()):
+        roster.out_of(person, heading)  # so that a bad roster is refused before the grading
     return columns
 
 

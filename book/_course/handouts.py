@@ -22,6 +22,8 @@ from .restoring import INSTALL
 
 # In a model answer or a mark scheme, a Python expression in the names of the set-up cell.
 NUMBER = re.compile(r"\{eval\}`([^`]+)`")
+# No address, since a student must have the very wheel that the class is graded with.
+INSTALLER = install_cell(published="", hint="It came with this notebook.")
 
 
 def derive(seed: int, assignment: str, use: str) -> int:
@@ -109,8 +111,8 @@ def keep_earlier(course: Course, name: str, notebook: NotebookNode) -> None:
     handout = course.notebook("release", name)
     if not handout.exists():
         return
-    before = [cell.source for cell in course.read("source", name).cells]
-    if before == [cell.source for cell in notebook.cells]:
+    before = [course.read("release", name).cells[0], *course.read("source", name).cells]
+    if [cell.source for cell in before] == [INSTALLER, *(cell.source for cell in notebook.cells)]:
         return
     folders = (course.root / "earlier" / str(number) for number in itertools.count(1))
     folder = next(folder for folder in folders if not (folder / handout.name).exists())
@@ -124,9 +126,7 @@ def keep_earlier(course: Course, name: str, notebook: NotebookNode) -> None:
 def add_install_cell(handout: Path) -> None:
     """Start a handout with the cell that installs llpbook. nbgrader never sees this cell."""
     notebook = nbformat.read(handout, as_version=4)
-    # No address, since a student must have the very wheel that the class is graded with.
-    source = install_cell(published="", hint="It came with this notebook.")
-    cell = v4.new_code_cell(source, id=INSTALL, metadata={"jupyter": {"source_hidden": True}})
+    cell = v4.new_code_cell(INSTALLER, id=INSTALL, metadata={"jupyter": {"source_hidden": True}})
     notebook.cells.insert(0, cell)
     nbformat.write(notebook, handout)
 

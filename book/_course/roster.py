@@ -82,7 +82,7 @@ class Roster:
         if self.kind == WORKSHEET:
             return "Grade"
         # Canvas puts an assignment's id after its title, and Moodle the kind of export.
-        titled = [h for h in self.headings if re.search(r"\((\d+|Real)\)$", h)]
+        titled = [h for h in self.headings if re.search(r"(?i)\((\d+|Real)\)$", h)]
         words = re.findall(r"[^\W\d_]+|\d+", chosen or assignment)
         pattern = r"(?i)(?<![^\W_])" + r"[\W_]*0*".join(words) + r"(?![^\W_]|\.\d)"
         found = [h for h in titled if _key(h) == _key(chosen)]
@@ -97,8 +97,10 @@ class Roster:
     def out_of(self, person: Person, heading: str) -> float | None:
         """The most that the system allows in this column, if the file says."""
         text = person.line["Maximum grade"] if self.kind == WORKSHEET else self.points[heading]
-        if not text:
+        if self.kind == MOODLE or (self.kind == CANVAS and heading not in self.headings):
             return None
+        if not text:  # a guess would scale the marks wrongly, or change Canvas's maximum
+            raise Problem(f"the roster does not say how many points {heading!r} is out of")
         # Both systems write at most two decimals, after a point or a comma.
         if not re.fullmatch(r"\d+([.,]\d\d?)?", text):
             raise Problem(f"the roster has {heading!r} out of {text!r}; write it as in 100.00")

@@ -103,7 +103,7 @@ class Classroom:
         return notebook
 
     def mark(self, student, scores, assignment="assignment1"):
-        """Enter marks as the formgrader does. None presses Resolve."""
+        """Enter marks as the formgrader does."""
         with Course(self.course).gradebook() as book:
             for name, score in scores.items():
                 grade = book.find_grade(name, assignment, assignment, student)

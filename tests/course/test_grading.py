@@ -8,7 +8,7 @@ import unicodedata
 
 import nbformat
 import pytest
-from book._course.course import ASSIGNMENTS
+from book._course.course import ASSIGNMENTS, Course
 from book._course.handouts import seeded
 from nbformat.v4 import new_code_cell
 from PIL import Image
@@ -155,6 +155,12 @@ def test_feedback_keeps_the_secrets_and_says_what_it_may(unruly):
     assert "AssertionError: twice two" in unruly.feedback("wrong")
 
 
+def test_an_answer_in_the_wrong_place_is_not_called_no_response(unruly):
+    with Course(unruly.course).gradebook() as book:
+        comments = [book.find_comment("written-a", A1, A1, s) for s in ("wrong", "in the question")]
+        assert [comment.comment for comment in comments] == ["No response.", None]
+
+
 def test_feedback_needs_no_network(unruly):
     page = unruly.feedback("photo")
     assert "<mfrac>" in page and "$$" not in page and "default-src 'none'" in page
@@ -172,7 +178,7 @@ def test_marks_survive_regrading_resubmission_and_new_handouts(small, copy_of):
     assert room.grade()["Ada", A1]["unmarked"] == "2"
 
     # The marker settles both doubts. Then a task is reworded, so the notebook is run again.
-    room.mark("Ada", {"written-a": 8.5, "test-2": None})
+    room.mark("Ada", {"written-a": 8.5, "test-2": 0})
     room.publish(A1, **{"task-2": "Write `halve(x)`, which returns half of x."})
     row = room.grade()["Ada", A1]
     assert (row["status"], row["score"]) == ("graded", "14.5")
@@ -192,6 +198,9 @@ def test_marks_survive_regrading_resubmission_and_new_handouts(small, copy_of):
     assert room.grade(SHOW_TESTS="yes")["Ada", A1] == row
     assert room.snapshot(room.course / "autograded") == graded, "unchanged work is not run again"
     assert "BEGIN HIDDEN TESTS" in room.feedback("Ada") and "SOLUTION" not in room.feedback("Ada")
+
+    rows = room.grade(SUBMISSIONS=room.zip({"Bo/a.ipynb": room.solved()}))
+    assert (rows["Ada", A1], rows["Bo", A1]["score"]) == (row, "10")
 
     room.mark("Ada", {"written-a": 9})
     room.hand_in("Ada", "{}")

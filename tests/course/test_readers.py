@@ -296,3 +296,16 @@ def test_no_name_becomes_a_path_or_a_tag(name):
 )
 def test_what_is_typed_in_markdown_stays_text(render, typed, shown):
     assert shown in render({}, typed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        re.sub("Points Possible.*", "", CANVAS),
+        "Identifier,Grade,Scale,Last modified (grade)\nParticipant 1,,Pass,-",
+    ],
+)
+def test_a_maximum_is_never_guessed(tmp_path, text):
+    export = read_roster(tmp_path, text)
+    with pytest.raises(Problem, match="how many points"):
+        export.upload({export.people[-1]: {export.column(A1): (1, 2)}})
