@@ -40,7 +40,7 @@ def read(
         X = _safe_indexing(X, np.flatnonzero(counted))
         known = known.select(counted)
     if known.proportions.max() == 0 or known.proportions.min() == 1:
-        _checks.refuse("y", f"one class, all {known.prior:.0f}", "a sign of both classes")
+        _checks.refuse("y", f"one class, all {known.prior:.0f}", "neither all 0 nor all 1")
     if known.pure:  # Every label is known, so every row can be a bag.
         known = Proportions.read(known.proportions[known.ids], None, known.sample_weight)
     return X, known
@@ -49,17 +49,17 @@ def read(
 def _design(X: Matrix, known: Proportions) -> tuple[Matrix, Vector]:
     """X with a last column of ones, and the centre that was taken from its rows.
 
-    Centring changes only the free bias, and saves digits when a column lies far from zero.
-    In mostly-zero input only the columns without a zero are moved, so that it stays sparse.
+    Centring changes only the intercept, and saves digits when a column lies far from zero.
+    In mostly-zero input only the columns without a zero are moved, by their minimum.
     """
     n, d = X.shape
     if isinstance(X, np.ndarray) and np.count_nonzero(X) > _DENSE * n * d:
-        centre = X[0] + known.shares @ (X - X[0])
+        centre = X[0] + known.row_shares @ (X - X[0])  # The mean, exact for a constant column.
         varies = np.ptp(X, axis=0) > _ROUND_OFF * np.abs(centre)
         return np.column_stack([(X - centre) * varies, np.ones(n)]), centre
     design = sparse.hstack([sparse.csr_array(X), sparse.csr_array(np.ones((n, 1)))], format="csr")
     design.sum_duplicates()
-    full = np.flatnonzero(np.bincount(design.indices)[:d] == n)
+    full = np.flatnonzero(np.bincount(design.indices)[:d] == n)  # Stored in every row.
     centre = np.zeros(d)
     if full.size:
         centre[full] = design[:, full].min(axis=0).toarray().ravel()
@@ -70,14 +70,14 @@ def _design(X: Matrix, known: Proportions) -> tuple[Matrix, Vector]:
 class Learner(ClassifierMixin, BaseEstimator):
     """A classifier that is fitted to the proportions of bags, and scored on them."""
 
-    __metadata_request__fit = {"bags": True}
+    __metadata_request__fit = {"bags": True}  # Asks scikit-learn's searches to pass bags on.
     __metadata_request__score = {"bags": True}
 
     def score(self, X: Rows, y: ArrayLike, bags: BagIds = None) -> float:
         """One minus the :func:`bag_error` of the labels. Without bags this is the accuracy."""
         return 1 - bag_error(y, self.predict(X), bags)
 
-    def _warn_of_doubts(self, known: Proportions, labels: NDArray[np.bool_], level: int) -> None:
+    def _warn_of_doubts(self, known: Proportions, labels: NDArray[np.bool_], depth: int) -> None:
         doubts = []
         if np.ptp(known.proportions) < SAME:
             alone = len(known.sizes) == 1
@@ -90,7 +90,7 @@ class Learner(ClassifierMixin, BaseEstimator):
                 "or the penalty may be too strong for their scale."
             )
         if doubts:
-            warnings.warn(" ".join(doubts), ProportionWarning, stacklevel=level + 1)
+            warnings.warn(" ".join(doubts), ProportionWarning, stacklevel=depth + 1)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -122,19 +122,19 @@ class LinearLearner(Learner):
         weights, converged = self._solve(design, known, given)
         self.classes_ = np.array([0, 1])
         self.coef_ = weights[None, :-1]
-        self.intercept_ = weights[-1:] - weights[:-1] @ centre
+        self.intercept_ = weights[-1:] - weights[:-1] @ centre  # w·(x − c) + b = w·x + (b − w·c)
         if not converged:
             advice = "Scale the columns, lower C or, if it has one, raise max_iter"
             message = f"{type(self).__name__} did not converge. {advice}."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        self._warn_of_doubts(known, X @ self.coef_[0] + self.intercept_ > self._cut, level=3)
+        self._warn_of_doubts(known, X @ self.coef_[0] + self.intercept_ > self._cut, depth=3)
         return self
 
     def _check_parameters(self) -> None:
         raise NotImplementedError
 
     def _solve(self, design: Matrix, known: Proportions, X: Rows) -> tuple[Vector, bool]:
-        """A weight for each column of the design, and whether they converged. X is as given."""
+        """A weight for each column of the design, and whether they converged. X is the caller's."""
         raise NotImplementedError
 
     def decision_function(self, X: Rows) -> Vector:
@@ -153,4 +153,4 @@ class LogisticLearner(LinearLearner):
 
     def predict_proba(self, X: Rows) -> Vector:
         """The probabilities of label 0 and of label 1, in two columns."""
-        return expit(np.outer(self.decision_function(X) + self._cut, [-1, 1]))
+        return expit(np.outer(self.decision_function(X) + self._cut, [-1, 1]))  # 1 − σ(s) = σ(−s)

@@ -27,7 +27,7 @@ from llpbook.learners._proportions import BagIds, Proportions
 
 _ONE_IN = 5  # One bag in this many is held out.
 _PATIENCE = 3  # The rounds end when this many in a row bring no lower held-out loss.
-_SURE = 1e-4  # Probabilities are kept this far from 0 and 1, which a forest often gives.
+_PROBABILITIES = (1e-4, 1 - 1e-4)  # A forest often gives 0 or 1, whose log-odds are infinite.
 _CATEGORIES = 50  # The start pools a column's rarer values, so that it cannot learn a row's name.
 
 
@@ -68,15 +68,15 @@ def _linear_scores(X: Matrix, known: Proportions, training: NDArray[np.bool_]) -
     return model.decision_function(X)
 
 
-def _cross_entropy(scores: Vector, known: Proportions) -> float:
+def _divergence(scores: Vector, known: Proportions) -> float:
     """The mean over rows of KL(pⱼ ‖ qⱼ), where qⱼ is the mean probability in the row's bag."""
     p = known.proportions
-    q = known.means(expit(scores)).clip(_SURE, 1 - _SURE)
+    q = known.means(expit(scores)).clip(*_PROBABILITIES)
     return float(np.average(rel_entr(p, q) + rel_entr(1 - p, 1 - q), weights=known.sizes))
 
 
 def _hold_out(known: Proportions, rng: np.random.RandomState) -> NDArray[np.bool_]:
-    """Whether each row is held out. Bags come from the whole range of proportions, but its ends."""
+    """The rows of every fifth bag in order of proportion, never the lowest or the highest."""
     count = len(known.sizes)
     if count < _ONE_IN:
         advice = "so that one can be held out (ProportionLogistic needs no such bag)"
@@ -97,7 +97,7 @@ class ProportionEM(MetaEstimatorMixin, Learner):
        a regularised estimator would compound from round to round.
 
     A fifth of the bags are held out, and choose the best round. The estimator is then fitted to
-    that round's soft labels on all the bags. It needs hundreds of bags to beat a linear learner.
+    that round's soft labels on all the bags, and predicts unstretched. It needs many bags.
 
     Parameters
     ----------
@@ -116,7 +116,7 @@ class ProportionEM(MetaEstimatorMixin, Learner):
     estimator_ : classifier
         The fitted copy of the estimator, which makes the predictions.
     held_out_losses_ : array
-        The cross-entropy of the held-out proportions, at the start and after each round.
+        The divergence from the held-out proportions, at the start and after each round.
     n_iter_ : int
         The rounds run.
 
@@ -148,7 +148,7 @@ class ProportionEM(MetaEstimatorMixin, Learner):
     ) -> Self:
         """Learn from the proportions. The arguments are those of :meth:`ProportionLogistic.fit`."""
         rounds = range(_checks.whole("max_iter", self.max_iter))
-        _weight_argument(self.estimator)
+        _weight_argument(self.estimator)  # Refuses before any work is done.
         rng = check_random_state(self.random_state)
         seed = rng.randint(2**31 - 1)
         [X] = indexable(validate_data(self, X, skip_check_array=True))
@@ -157,13 +157,13 @@ class ProportionEM(MetaEstimatorMixin, Learner):
         held_out = known.select(held)
 
         scores = best = _linear_scores(_as_numbers(X), known, ~held)
-        losses = [_cross_entropy(scores[held], held_out)]
+        losses = [_divergence(scores[held], held_out)]
         for _ in tqdm(rounds, desc="ProportionEM", unit="round", disable=not self.progress):
             soft_labels = matched(scores, known)
             model = self._maximise(X, soft_labels, known.sample_weight * ~held, seed)
-            log_odds = logit(model.predict_proba(X)[:, [1]].clip(_SURE, 1 - _SURE))
-            scores = _linear_scores(log_odds, known, ~held)
-            losses.append(_cross_entropy(scores[held], held_out))
+            log_odds = logit(model.predict_proba(X)[:, [1]].clip(*_PROBABILITIES))
+            scores = _linear_scores(log_odds, known, ~held)  # A one-column fit stretches them.
+            losses.append(_divergence(scores[held], held_out))
             since_best = len(losses) - 1 - np.argmin(losses)
             if since_best == 0:
                 best = scores
@@ -174,13 +174,13 @@ class ProportionEM(MetaEstimatorMixin, Learner):
         self.held_out_losses_ = np.array(losses)
         self.n_iter_ = len(losses) - 1
         self.classes_ = np.array([0, 1])
-        self._warn_of_doubts(known, self.predict(X) == 1, level=2)
+        self._warn_of_doubts(known, self.predict(X) == 1, depth=2)
         return self
 
     def _maximise(self, X: Rows, soft_labels: Vector, weights: Vector, seed: int) -> BaseEstimator:
         """Fit a copy of the estimator. Soft label t is a 0 of weight 1 − t and a 1 of weight t."""
         both = weights * [1 - soft_labels, soft_labels]
-        labels, rows = np.nonzero(both)
+        labels, rows = np.nonzero(both)  # The first axis of both is the label.
         model = clone(self.estimator)
         for name, value in model.get_params().items():
             if name.endswith("random_state") and value is None:

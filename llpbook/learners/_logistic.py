@@ -20,8 +20,8 @@ from llpbook.learners._proportions import BagIds, Proportions
 # There are three fits, each after weighing the evidence afresh. A fit ends when no weight can
 # gain this much log-likelihood for each standard error that it moves.
 _TOLERANCES = (0.5, 0.2, 0.05)
-_ROUNDING = 1 / 12  # The variance of rounding to a whole count. It keeps φ away from 0.
-_SURE = 300.0  # Log-odds are kept within this of 0, so that no probability underflows.
+_COUNT_VARIANCE = 1 / 12  # The variance of rounding to a whole count. It keeps φ away from 0.
+_MAX_LOG_ODDS = 300.0  # Scores are clipped here, so that no probability underflows.
 _NEVER = 1000.0  # Log-odds that no row is expected to reach.
 
 
@@ -30,23 +30,24 @@ def loss(
 ) -> tuple[float, Vector]:
     """Σⱼ trustⱼ·rⱼ·KL(pⱼ ‖ qⱼ) / φⱼ + unfitted·½ ln φⱼ, and its derivative in each score.
 
-    This is minus the log-likelihood of a count whose variance is φ times the binomial's, where
-    φ = v / (q(1 − q)). A bag that the weights can match at will says nothing of its variance, so
+    The symbols are the class's, and KL is the Kullback–Leibler divergence of two coins. This is
+    minus the quasi-likelihood of a count with φ = (rv + 1/12) / (rq(1 − q) + 1/12) times the
+    binomial's variance. A bag that the weights can match at will says nothing of its variance, so
     the last term counts only the share left unfitted. With bags of one, φ = 1.
     """
     p = known.proportions
     r = known.sizes
-    odds = np.exp(scores.clip(-_SURE, _SURE))
+    odds = np.exp(scores.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
     negative = 1 / (1 + odds)
     positive = odds * negative
     q = known.means(positive)
     not_q = known.means(negative)
-    variance = r * known.means(positive * negative) + _ROUNDING
-    binomial = r * q * not_q + _ROUNDING
+    variance = r * known.means(positive * negative) + _COUNT_VARIANCE
+    binomial = r * q * not_q + _COUNT_VARIANCE
     phi = variance / binomial
     misfit = trust * r * (rel_entr(p, q) + rel_entr(1 - p, not_q)) / phi
 
-    # The chain rule, through each bag's expected count r·q and its variance r·v.
+    # by_x is the derivative in x. The chain rule runs through each count's mean rq and variance rv.
     by_log_phi = unfitted / 2 - misfit
     by_count = trust * ((1 - p) / not_q - p / q) / phi - by_log_phi * (not_q - q) / binomial
     by_variance = by_log_phi / variance
@@ -58,28 +59,29 @@ def loss(
 def _minimise(
     loss: Callable, design: Matrix, penalty: Matrix, start: Vector, fisher: Matrix, **options: float
 ) -> tuple[Vector, optimize.OptimizeResult]:
-    """The w that minimises loss(scores) + ½·wᵀ·penalty·w, with the report of L-BFGS.
+    """The w that minimises loss(scores) + ½·wᵀ·penalty·w, by scipy's L-BFGS, and its report.
 
     Steps are measured in standard errors, from the Fisher information. In those units the Hessian
     is near the identity, so the steps are near Newton's.
     """
-    units = inverse_root(fisher + penalty)
+    step_to_weights = inverse_root(fisher + penalty)
 
     def objective(step: Vector) -> tuple[float, Vector]:
-        weights = start + units @ step
+        weights = start + step_to_weights @ step
         value, by_score = loss(design @ weights)
-        pull = penalty @ weights
-        return value + weights @ pull / 2, (by_score @ design + pull) @ units
+        penalty_gradient = penalty @ weights
+        gradient = by_score @ design + penalty_gradient
+        return value + weights @ penalty_gradient / 2, gradient @ step_to_weights
 
     result = optimize.minimize(objective, 0 * start, jac=True, method="L-BFGS-B", options=options)
-    return start + units @ result.x, result
+    return start + step_to_weights @ result.x, result
 
 
 def _cut_at_prior(scores: Vector, known: Proportions) -> float:
     """The cut above which the share of the rows is nearest the prior. Equal rows stay together."""
     levels, places = np.unique(scores.round(9), return_inverse=True)
     cuts = np.r_[-_NEVER, (levels[:-1] + levels[1:]) / 2, _NEVER]
-    above = 1 - np.r_[0, np.cumsum(np.bincount(places, known.shares))]
+    above = 1 - np.r_[0, np.cumsum(np.bincount(places, known.row_shares))]
     return cuts[np.abs(above - known.prior).argmin()]
 
 
@@ -90,14 +92,14 @@ class ProportionLogistic(LogisticLearner):
     where uⱼ ~ N(0, τ²) is the bag's own shift. So the proportion pⱼ of a bag of size rⱼ has a mean
     near qⱼ, the bag's mean of σ, and a variance near vⱼ/rⱼ + τ²vⱼ², where vⱼ is its mean of
     σ(1 − σ). The proportions themselves say how large τ and the weights are likely to be. The fit
-    is then the most probable w and b, with each bag trusted by 1 / (1 + τ²rⱼvⱼ). Predictions use
-    no shift. The learner scales the columns itself, and nothing in it is random.
+    then minimises ``loss`` and a penalty, with each bag trusted by 1 / (1 + τ²rⱼvⱼ). Predictions
+    use no shift. The learner scales the columns itself, and nothing in it is random.
 
     Parameters
     ----------
     alpha : "auto" or float
         The weight of the L2 penalty, which expects scores to have a standard deviation near 1/√α.
-        "auto" takes it from the proportions. No bags are held out for this.
+        "auto" takes it from the proportions, and holds no bags out. τ is always found that way.
     threshold : "auto", "prior" or float
         The probability above which the label is 1. "auto" is 1/2, which aims at the fewest errors.
         "prior" gives label 1 to as many training rows as the bags report, or as near as ties allow.
@@ -144,7 +146,7 @@ class ProportionLogistic(LogisticLearner):
         _checks.whole("max_iter", self.max_iter)
 
     def _solve(self, design: Matrix, known: Proportions, X: Rows) -> tuple[Vector, bool]:
-        scales = _prior.rescale(design, known)
+        scales = _prior.rescale_in_place(design, known)
         precision = _prior.precision(design, known)
         weights = np.append(np.zeros(design.shape[1] - 1), logit(known.prior))
         self.n_iter_ = 1

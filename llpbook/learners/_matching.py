@@ -9,16 +9,16 @@ from scipy.special import expit, logit
 from llpbook._averaging import Vector
 from llpbook.learners._proportions import BagIds, Proportions
 
-_SURE = 30.0  # Log-odds are kept within this of 0, so that a shift can move even a 0 or a 1.
-_HALVINGS = 40  # These narrow an interval of 2·_SURE to under 1e-10.
+_MAX_LOG_ODDS = 30.0  # Scores are clipped here, so that a shift can move even a 0 or a 1.
+_HALVINGS = 40  # These narrow an interval of 2·_MAX_LOG_ODDS to under 1e-10.
 
 
 def matched(scores: Vector, known: Proportions) -> Vector:
     """σ(scoreᵢ + uⱼ), for the uⱼ that matches bag j. Its mean rises with uⱼ, so we bisect."""
-    scores = scores.clip(-_SURE, _SURE)
+    scores = scores.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
     pure = known.proportions % 1 == 0
     targets = logit(np.where(pure, 0.5, known.proportions))
-    low = targets - scores.max()
+    low = targets - scores.max()  # With this shift, no row is above its target.
     high = targets - scores.min()
     for _ in range(_HALVINGS):
         shifts = (low + high) / 2
@@ -34,7 +34,7 @@ def match_proportions(
 ) -> Vector:
     """Shift each bag's log-odds by one amount, so that its mean probability is its proportion.
 
-    Row i of bag j gets σ(logit(pᵢ) + uⱼ). Of all probabilities with the right means, these are the
+    Row i of bag j gets σ(its log-odds + uⱼ). Of all probabilities with the right means, these are
     nearest to the given ones in Kullback–Leibler divergence. The order within a bag is kept, and
     a bag whose proportion is 0 or 1 gets exactly that.
 

@@ -1,4 +1,4 @@
-"""What a learner is told about the labels, and how to score it on that alone."""
+"""What a learner is told, and its score. Here y is the proportion of each row's bag."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from llpbook._averaging import Matrix, Vector, averaging_matrix, bag_means
 
 BagIds: TypeAlias = Iterable[Hashable] | None
 
-SAME = 1e-9  # Two proportions this close differ only by rounding.
+SAME = 1e-9  # Two proportions this close differ only by floating-point error.
 
 
 def _read_proportions(y: ArrayLike) -> Vector:
@@ -80,7 +80,7 @@ class Proportions:
         ids, names = _read_bags(bags)
         _checks.same_length(y=values, bags=ids)
         proportions = np.empty(len(names))
-        proportions[ids] = values
+        proportions[ids] = values  # Each bag's last row wins. The next line checks the others.
         if (odd := np.flatnonzero(np.abs(values - proportions[ids]) > SAME)).size:
             bag = ids[odd[0]]
             found = f"{values[odd[0]]} and {proportions[bag]} in bag {names[bag]}"
@@ -106,7 +106,7 @@ class Proportions:
         return np.bincount(self.ids, self.sample_weight).astype(float)
 
     @cached_property
-    def shares(self) -> Vector:
+    def row_shares(self) -> Vector:
         """Each row's share of all the sample weight."""
         return self.sample_weight / self.sample_weight.sum()
 
