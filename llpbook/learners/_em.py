@@ -28,6 +28,7 @@ from llpbook.learners._proportions import BagIds, Proportions
 _ONE_IN = 5  # One bag in this many is held out.
 _PATIENCE = 3  # The rounds end when this many in a row bring no lower held-out loss.
 _PROBABILITIES = (1e-4, 1 - 1e-4)  # A forest often gives 0 or 1, whose log-odds are infinite.
+_BANDS = 5  # Cutting each number's distinct values into bands lets the linear start bend.
 _CATEGORIES = 50  # The start pools a column's rarer values, so that it cannot learn a row's name.
 
 
@@ -46,15 +47,17 @@ def _weight_argument(estimator: BaseEstimator) -> str:
 
 
 def _as_numbers(X: Rows) -> Matrix:
-    """Columns for the linear start: numbers with their gaps filled and marked, and categories."""
+    """Columns for the linear start: the numbers, and a 0/1 column for each band and category."""
     if sparse.issparse(X):
         return sparse.csr_array(X)
     table = pd.DataFrame(X).infer_objects().reset_index(drop=True)
     table.columns = [str(place) for place in range(table.shape[1])]
     numbers = table.select_dtypes("number").astype(float).replace([np.inf, -np.inf], np.nan)
-    categories = table.drop(columns=numbers.columns).astype(str)
+    ranks = numbers.rank(method="dense")
+    bands = np.ceil(_BANDS * ranks / ranks.max()).add_suffix(" band")
+    categories = table.drop(columns=numbers.columns).astype(str).join(bands)
     encoder = make_column_transformer(
-        (SimpleImputer(add_indicator=True, keep_empty_features=True), numbers.columns),
+        (SimpleImputer(keep_empty_features=True), numbers.columns),
         (OneHotEncoder(max_categories=_CATEGORIES), categories.columns),
     )
     return encoder.set_output(transform="default").fit_transform(numbers.join(categories))
