@@ -26,16 +26,9 @@ _ENCODING = tomllib.loads((FOLDER / "a9a.toml").read_text(encoding="utf-8"))
 class Adult:
     """The Adult census data. Row i of each attribute is the same person.
 
-    Attributes
-    ----------
-    X : sparse matrix, 32,561 × 123
-        The binary features, as floats in CSR form.
-    y : array of 0/1
-        1 for an income above 50K.
-    frame : DataFrame
-        The 15 raw columns. The last, ``income``, is the label. A missing value is ``"?"``.
-    feature_names : tuple of str
-        A name for each column of ``X``, such as ``"sex=Female"`` or ``"age=[26, 33)"``.
+    ``X`` holds the 123 binary features, as floats in CSR form, and ``feature_names`` names them,
+    as in ``"sex=Female"`` or ``"age=[26, 33)"``. ``y`` is 1 for an income above 50K. ``frame`` has
+    the 15 raw columns, of which the last, ``income``, is the label. A missing value is ``"?"``.
     """
 
     X: sparse.csr_matrix

@@ -81,9 +81,8 @@ def _curve(rows: pd.DataFrame, search: bool) -> pd.DataFrame:
     # The training labels are used here, to compute proportions, and nowhere else.
     visible = drawn.for_learner(adult.X[train], adult.y[train])
     outcomes = []
-    with threadpool_limits(1), warnings.catch_warnings():
-        # Parts of the grid give everyone one label. The column "positive" shows if one is chosen.
-        warnings.simplefilter("ignore", ProportionWarning)
+    # Parts of the grid give everyone one label. The column "positive" shows if one is chosen.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ProportionWarning):
         for row in rows.itertuples():
             data = {name: values[: row.instances] for name, values in visible.items()}
             if search:

@@ -1,6 +1,6 @@
 """Section 11.4's two-phase scheme, run on the census data with a random decision tree."""
 
-import warnings
+from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
@@ -70,8 +70,7 @@ def private_trees(epsilons: ArrayLike, repeats: int = 3, rng: Seed = None) -> pd
         shares = theory.release_counts(drawn.counts(y), scale, rng) / drawn.sizes
         # Heavy noise can push every share out of (0, 1), and the learner needs both classes.
         shares = np.clip(shares, 1e-3, 1 - 1e-3)
-        with threadpool_limits(1), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ProportionWarning)
+        with threadpool_limits(1), catch_warnings(action="ignore", category=ProportionWarning):
             model = ProportionLogistic()
             return model.fit(X[drawn.rows], shares[drawn.ids], bags=drawn.ids).predict(X)
 

@@ -10,20 +10,12 @@ from llpbook.claims._findings import Entry, Findings, Kind, exact
 class Result(Entry):
     """A claim, and the outcome of running its check.
 
-    Attributes
-    ----------
-    id, title, section, statement : str
-        The claim, its place in the paper (or ``"ours"``), and what it says, in our words.
-    rests_on : tuple of str
-        The ids of the claims that its argument uses.
-    repair : str or None
-        The missing condition or the corrected statement.
-    page : str
-        The chapter that holds the general argument, as a file name without its ending.
-    findings : tuple of Finding
-        What the check found.
-    kind : str
-        ``theorem``, ``remark``, ``measurement``, ``slip`` or ``ours``, as the ledger page explains.
+    ``id``, ``title`` and ``statement`` give the claim in our words, and ``section`` its place in
+    the paper, or ``"ours"``. Its ``kind`` is ``theorem``, ``remark``, ``measurement``, ``slip`` or
+    ``ours``, as the ledger page explains. ``rests_on`` has the ids of the claims that it uses, and
+    ``page`` the file name, without its ending, of the chapter that holds the general argument.
+    ``findings`` is a tuple of :class:`Finding`. ``repair`` is the missing condition or the
+    corrected statement, or None.
     """
 
     def erratum(self) -> _display.Shown:

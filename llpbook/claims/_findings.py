@@ -13,19 +13,11 @@ Kind: TypeAlias = Literal["theorem", "remark", "measurement", "slip", "ours"]
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that a check tried to establish, and whether it did.
+    """One thing that a check tried to establish, in its ``text``, and whether it ``passed``.
 
-    Attributes
-    ----------
-    role : str
-        ``support`` argues for the claim and ``witness`` against it. ``condition`` argues for it
-        under an added condition, ``repair`` for a changed statement, and ``remark`` for neither.
-    evidence : str
-        ``symbolic``, ``exact``, ``simulated`` or ``cited``.
-    text : str
-        What was checked, and on which cases.
-    passed : bool
-        Whether the check succeeded.
+    Its ``evidence`` is ``symbolic``, ``exact``, ``simulated`` or ``cited``. The ``role`` of
+    ``support`` argues for the claim, and ``witness`` against it. ``condition`` argues for it under
+    an added condition, ``repair`` for a changed statement, and ``remark`` for neither.
     """
 
     role: Role

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass
 from html import escape
+from importlib.resources import files
 from typing import Any
 
 from llpbook.claims import _display
@@ -45,7 +46,8 @@ class Ledger:
 
     def entries(self) -> _display.Shown:
         """Every entry in full, by section and with a filter, for display in a notebook."""
-        html = self._tally_html() + self._filter()
+        buttons = files(__package__).joinpath("_filter.html").read_text(encoding="utf-8")
+        html = self._tally_html() + buttons
         markdown = [self._tally_markdown()]
         for section, group in itertools.groupby(self.results, lambda result: result.section):
             results = list(group)
@@ -85,33 +87,6 @@ class Ledger:
 
     def _tally_markdown(self) -> str:
         return "\n".join(f"- {sentence}" for sentence in self._tally())
-
-    def _filter(self) -> str:
-        """Radio buttons that act through CSS alone, so the page always agrees with them.
-
-        Each choice is a class of the cards, and all cards have the class llp-claim. The entry
-        that a link points to is never hidden.
-        """
-        verdicts = {"claim": "all"} | {v: v for v in _display.MARKS if self.counts[v]}
-        kinds = {"claim": "all"} | {kind: kind for kind in _KINDS}
-        css = ".llp-ledger label{margin:.2em 1em .2em 0;display:inline-block}"
-        css += ".llp-ledger legend{font-size:1em;font-weight:600;margin:0}"
-        css += ".llp-ledger fieldset{border:0;padding:0;margin:.4em 0}"
-        for verdict, kind in itertools.product(verdicts, kinds):
-            chosen = f".llp-ledger:has([name=verdict][value={verdict}]:checked)"
-            chosen += f":has([name=kind][value={kind}]:checked)"
-            kept = f".llp-{verdict}.llp-{kind},:target"
-            css += f"{chosen} :is(.llp-claim:not({kept}),.llp-section:not(:has({kept})))"
-            css += f"{{display:none}}{chosen}:not(:has({kept})):after{{content:'No such claim.'}}"
-        form = ""
-        for name, choices in {"verdict": verdicts, "kind": kinds}.items():
-            form += f"<fieldset><legend>Show by {name}</legend>"
-            for value, label in choices.items():
-                button = f'type="radio" name="{name}" value="{value}"'
-                button += " checked" if label == "all" else ""
-                form += f"<label><input {button}> {label}</label>"
-            form += "</fieldset>"
-        return f'<style>{css}</style><form aria-label="Filter the claims">{form}</form>'
 
     def _rows(self) -> list[tuple[str, ...]]:
         rows = [(r.id, r.section, r.verdict, r.kind, _display.evidence(r)) for r in self.results]

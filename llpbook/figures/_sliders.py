@@ -147,18 +147,11 @@ class Explorer:
     def _html(self, png: str) -> str:
         parts = {"".join(_axes(self.x_axis, self.y_axis)): 0}
         frames = self._frames(parts)
-        inputs = "".join(
-            f"<label><span>{name} = <b></b></span><input type='range' aria-label='{name}' "
-            f"autocomplete='off' max='{len(values) - 1}' value='{values.index(start)}'></label>"
+        sliders = [
+            {"name": name, "ticks": [*map(in_words, values)], "start": values.index(start)}
             for name, values, start in self.sliders
-        )
-        controls = (
-            f"<div class='llp-live'>{inputs}<div class='llp-plot'><svg height='{self.height}' "
-            f"text-anchor='middle' role='img' aria-label='{escape(self.alt)}'></svg></div>"
-            "<div class='llp-readout' role='status'></div></div>"
-        )
-        ticks = [[in_words(value) for value in slider.values] for slider in self.sliders]
-        data = {"controls": controls, "ticks": ticks, "parts": [*parts], "frames": frames}
+        ]
+        data = {"sliders": sliders, "height": self.height, "parts": [*parts], "frames": frames}
         page = files(__package__).joinpath("_sliders.html").read_text(encoding="utf-8")
         page = page.replace("@alt@", escape(self.alt)).replace("@png@", png)
         page = page.replace("@caption@", escape(self.caption))

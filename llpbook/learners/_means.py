@@ -65,15 +65,8 @@ class InvCal(LinearLearner):
 
     It minimises ½‖w‖² + C·Σ max(0, ``|w·mean + b − logit(p)|`` − ε / (p(1 − p))) over the bags.
     This is support vector regression: within a tube around logit(p), a bag costs nothing. The tube
-    is about ±ε in p, since logit has slope 1 / (p(1 − p)). With N rows, p is first clipped to
-    [1/N, 1 − 1/N]. The corners are rounded over ±0.001. On pure bags it is an SVM on the rows.
-
-    Parameters
-    ----------
-    C : float
-        The weight of the loss against ½‖w‖².
-    epsilon : float
-        The tolerated error in a proportion.
+    is about ±``epsilon`` in p, as logit has slope 1 / (p(1 − p)). With N rows, p is first clipped
+    to [1/N, 1 − 1/N]. The corners are rounded over ±0.001. On pure bags it is an SVM on the rows.
 
     Examples
     --------
@@ -110,12 +103,8 @@ class MeanMap(LogisticLearner):
 
     It assumes that each class looks the same in every bag, which holds for random bags and often
     fails for natural groups. A bag's mean row is then p·μ₁ + (1 − p)·μ₀, and the class means μ₁
-    and μ₀ come from least squares over the bags, weighted by size.
-
-    Parameters
-    ----------
-    C : float
-        The weight of the summed loss against ½‖w‖², as in scikit-learn's logistic regression.
+    and μ₀ come from least squares over the bags, weighted by size. ``C`` weights the summed loss
+    against ½‖w‖², as in scikit-learn's logistic regression.
 
     Examples
     --------

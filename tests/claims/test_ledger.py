@@ -109,6 +109,13 @@ def test_text_is_escaped_in_every_view():
     assert r"0 \<b\> \$1" in shown.erratum()._repr_markdown_()
 
 
+def test_the_filter_offers_every_kind_and_verdict():
+    shown = claims.Ledger((result(GOOD),)).entries()._repr_html_()
+    offered = set(re.findall(r'type="radio" name="(\w+)" value="(\w+)"', shown))
+    ledger = claims.ledger().results
+    assert {("kind", r.kind) for r in ledger} | {("verdict", r.verdict) for r in ledger} <= offered
+
+
 def test_a_statement_is_labelled_as_a_paraphrase_and_as_false_if_it_is():
     for form in (str, lambda r: r._repr_html_(), lambda r: r.erratum()._repr_markdown_()):
         assert "False statement, in our words" in form(result(GOOD))

@@ -20,8 +20,8 @@ def frame(bundle, *settings):
     """The plot and the read-out that the script would show."""
     data = json.loads(re.search(r"frames \} = (.*);\n", bundle["text/html"])[1])
     chosen = data["frames"]
-    for ticks, setting in zip(data["ticks"], settings, strict=True):
-        chosen = chosen[ticks.index(setting)]
+    for slider, setting in zip(data["sliders"], settings, strict=True):
+        chosen = chosen[slider["ticks"].index(setting)]
     return ["".join(data["parts"][n] for n in numbers) for numbers in chosen]
 
 
