@@ -25,7 +25,7 @@ from tqdm import tqdm
 REQUIRED_SHARE = 0.95
 MEMORY = 3 * 2**30  # bytes; a mutant may ask for an array of any size
 SURVIVED = "survived"
-# It took ten times a test's usual time plus five seconds. That is CPU time, which load leaves alone.
+# It took ten times a test's usual time plus five seconds, in CPU time, which load leaves alone.
 STOPPED = "stopped"
 RECORD = Path("_build/mutants/killed.txt")
 PYTEST = ["-qq", "--no-summary", "--capture=sys", "--assert=plain", "--tb=native"]

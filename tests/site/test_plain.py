@@ -159,5 +159,6 @@ def test_no_chapter_keeps_any_myst():
         nbformat.validate(notebook)
         assert "_install_llpbook()" in notebook.cells[0].source
         for cell in notebook.cells:
-            assert not re.search(r"```\{|:::|\{\w+\}`|:class:|\)=$", cell.source, re.MULTILINE)
+            myst = r"```\{|:::|(?<!`)\{\w+\}`|:class:|\)=$"
+            assert not re.search(myst, cell.source, re.MULTILINE)
             assert cell.source.count("<details>") == cell.source.count("</details>")
