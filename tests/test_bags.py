@@ -316,3 +316,12 @@ def test_a_seed_draws_the_kappa_bags_that_the_first_release_drew():
     assert bags.kappa([0.9, 0.3, 0.2, 0.05], 6, rng=0).rows.tolist() == [0, 2, 0, 0, 0, 2, 0, 0]
     assert bags.kappa(np.geomspace(0.001, 0.9, 50), 200, rng=0).rows.sum() == 59_234
     assert bags.kappa_mixture([[0.5] * 9, [0.1] * 9], 50, rng=0).rows.sum() == 425
+
+
+def test_a_component_may_be_picked_by_one_bag():
+    assert bags.kappa_mixture([[1, 0], [1, 0]], n_bags=1, rng=0).rows.tolist() == [0]
+
+
+def test_a_mixture_may_have_no_positives():
+    drawn = bags.mixture(0, 1, 0, n_bags=2, bag_size=3, rng=0)
+    assert not drawn.labels.any() and drawn.predicted.all()

@@ -109,7 +109,7 @@ def _misgivings(cells: pd.Series, kind: str, codes: list[float], weights: Vector
         (unreadable & ~np.isnan(values), "read as the number that they name: {}."),
         (
             np.isin(as_written, codes),
-            "read as missing-value codes: {}. To keep 99, write 99+.",
+            "read as missing-value codes: {}. To keep one as a number, put + after it.",
         ),
     ]:
         if rows.any():

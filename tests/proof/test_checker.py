@@ -231,3 +231,37 @@ def test_a_refusal_says_what_is_allowed(call, message):
     with pytest.raises(ValueError) as refusal:
         call()
     assert str(refusal.value) == message
+
+
+def test_a_chains_ends_become_expressions():
+    chain = Proof(1, 2, [inequality(1, 2)])
+    assert chain.start is sp.S.One and chain.end == sp.Integer(2)
+
+
+def test_a_suspect_must_meet_its_symbols_assumptions():
+    whole = sp.Symbol("whole", integer=True)
+    step = inequality(whole, whole**2, suspects=[{whole: Fraction(1, 2)}])
+    assert step.status == "undecided"
+
+
+def test_a_negative_symbol_never_reaches_zero():
+    below = sp.Symbol("below", negative=True)
+    assert inequality(1 / below, 0).domain[below] == Interval.open(-oo, 0)
+
+
+@pytest.mark.parametrize("end", [0.5, sp.Symbol("end", positive=True)])
+def test_the_ends_of_a_domain_are_exact_constants(end):
+    plain = sp.Symbol("plain")
+    with pytest.raises(ValueError, match="with exact ends"):
+        inequality(0, plain, domain={plain: Interval(0, end)})
+
+
+def test_a_domain_may_hold_just_one_whole_number():
+    whole = sp.Symbol("whole", integer=True)
+    step = inequality(whole, 0, domain={whole: Interval.Lopen(Fraction(1, 10**9), 1 + exp(-50))})
+    assert step.witness == {whole: 1}
+
+
+def test_a_symbol_with_no_assumptions_is_real():
+    plain = sp.Symbol("plain")
+    assert identity(sqrt(plain**2), abs(plain)).proved

@@ -31,6 +31,8 @@ ANY = {-1, 0, 1}
         (log(1 + p), {1}),
         (p * log(3) - p, {1}),
         (p - p * log(3), {-1}),
+        (p * log(2) - p, {-1}),
+        (p - p * log(2), {1}),
         (sp.sin(x), ANY),
         (sp.sin(1), ANY),
         (log(2) / 9, {1}),
@@ -83,3 +85,8 @@ def test_pairs_of_points_come_simplest_first_and_the_same_every_time():
     assert tried[:3] == [(0, 0), (0, 1), (1, 0)]
     wide = dict.fromkeys([u, v, p], Interval(1, oo))
     assert list(_domains.points(wide)) == list(_domains.points(wide))
+
+
+@pytest.mark.parametrize(("inside", "is_safe"), [(exp(-50), False), (exp(-6), True)], ids=str)
+def test_a_logarithm_too_near_zero_is_not_trusted(inside, is_safe):
+    assert _signs.is_defined(log(1 - inside), {}) == is_safe

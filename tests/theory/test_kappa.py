@@ -197,3 +197,9 @@ def test_a_tie_with_the_needed_chance_passes():
         assert theory.kappa_worst_case(20, 0.5, 0, delta) == w
         assert theory.kappa_worst_case(w, 0.5, 0, delta) == w
         assert theory.kappa_worst_case(20, 0.5, 0, delta - Fraction(1, 10**9)) == w - 2
+
+
+def test_a_tolerance_with_many_digits_does_not_overflow():
+    nearly = Fraction(10**17 + 1, 10**18)
+    bounds = [theory.kappa_error_bound(10**4, 0.1, epsilon, 0.05) for epsilon in (nearly, 0.1)]
+    assert bounds[0] == bounds[1]

@@ -127,3 +127,8 @@ def test_each_end_is_z_deviations_from_the_estimate(up, down):
         deviation = np.sqrt(max(widening, 1) * delta_method_variance(end, b, sizes))
         corrected = abs(found.estimate - end) - np.mean(1 / sizes) / 120
         assert corrected == pytest.approx(stats.norm.ppf(0.9) * deviation)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_perfect_classifier_divides_nothing_by_zero():
+    assert theory.estimate_instance_error([0.2, 0.4], [0.2, 0.4], 5).estimate == 0

@@ -101,3 +101,11 @@ def test_swapping_the_labels_changes_the_integral_but_not_its_value(n, p, theta)
 
 def test_the_size_for_a_large_delta():
     assert theory.noisy_proportion_size(1, 0.5, 100) == math.ceil(300 * math.log(4))
+
+
+def test_the_default_scale_is_the_papers():
+    assert theory.count_noise_scale(0.5, 256) == 512
+
+
+def test_a_float_among_the_counts_does_not_round_the_others():
+    assert theory.privacy_loss([2**53 + 1, 1.0], [2**53 + 3, 1.0], scale=1) == 2

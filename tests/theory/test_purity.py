@@ -64,3 +64,16 @@ def test_uneven_sizes_weaken_the_guarantee():
     failures = [theory.purity_guarantee(20, 4, largest_size=R, **GIVEN).failure for R in (4, 8, 80)]
     assert failures[0] == pytest.approx(math.exp(-20 * 0.89 / 8))
     assert failures[0] < failures[1] < failures[2] < 1
+
+
+def test_either_fraction_makes_lemma1_exact():
+    assert theory.pure_bag_error(0, Fraction(1, 3)) == Fraction(1, 3)
+
+
+def test_the_printed_theorem_is_kept_as_printed():
+    given = {"rho": 0, "epsilon": 0, "tau": 0.5, "method": "paper"}
+    promise = theory.purity_guarantee(3, 10, delta=0.2, eta=0.25, **given)
+    assert promise.failure == pytest.approx(math.exp(-0.25 * 3 * 10 * 0.8 * 0.5 / 2))
+    # Two negative factors, −0.5 and −0.8, make a positive promise.
+    promise = theory.purity_guarantee(3, 10, delta=1, eta=0.9, **given | {"rho": 0.5})
+    assert promise.accuracy == pytest.approx(0.2)
