@@ -24,7 +24,7 @@ MEASURED = re.compile(r"\d+(?:[.,]\d+)+%?|\d+%")
 
 @pytest.fixture(scope="module")
 def render():
-    return rendering.Renderer(executed=BOOK)
+    return rendering.Renderer()
 
 
 @pytest.mark.parametrize("name", NAMES)

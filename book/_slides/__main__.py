@@ -25,7 +25,7 @@ def main() -> None:
     templates.undefined = StrictUndefined
     templates.filters["data_url"] = data_url
     template = templates.get_template("deck.html")
-    renderer = Renderer(BUILD / "jupyter_execute/book")
+    renderer = Renderer()
     folder = BUILD / "html/slides"
     folder.mkdir(parents=True, exist_ok=True)
     for source in sorted(SOURCES.glob("*.md")):

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
+from jupyter_cache import get_cache
 
 from llpbook import figures
 from llpbook._canvas import Picture
 
+CACHE = Path(__file__).parents[2] / "_build/.jupyter_cache"  # where the build keeps the outputs
 # In inches. Drawn across a slide, 10-point letters are then about 18 pixels high.
 ROW_OF_PANELS = (9.0, 3.2)
 LEGEND_COLUMNS = 5  # as many entries as fit across it
@@ -64,7 +66,7 @@ def picture(name: str, panels: tuple[int, ...], caption: str) -> Exhibit:
 
 
 def find_cell(notebook: Path, code: str) -> nbformat.NotebookNode:
-    """The one cell of a notebook that holds this piece of code."""
+    """The one cell of a notebook that holds this piece of code, without its outputs."""
     if not notebook.exists():
         raise LookupError(f"there is no notebook {notebook}")
     cells = nbformat.read(notebook, as_version=4).cells
@@ -76,7 +78,9 @@ def find_cell(notebook: Path, code: str) -> nbformat.NotebookNode:
 
 def output(notebook: Path, code: str) -> Exhibit:
     """The first thing that a cell showed when the book was built: text, a table or a picture."""
-    cell = find_cell(notebook, code)
+    source = find_cell(notebook, code).source
+    _, executed = get_cache(CACHE).merge_match_into_file(str(notebook))
+    cell = next(cell for cell in executed.cells if cell.source == source)
     if not cell.outputs:
         raise ValueError(f"the cell of {notebook.name} that holds {code!r} shows nothing")
     first = cell.outputs[0]

@@ -2,7 +2,6 @@
 
 import re
 from html import escape
-from pathlib import Path
 
 import boxes
 from markdown_it import MarkdownIt
@@ -30,10 +29,9 @@ _DECK = boxes.Page(SOURCES, new_notebook())
 
 
 class Renderer:
-    """``executed`` is the folder of the notebooks that the book's build ran."""
+    """Turns MyST into HTML, with links that lead from a deck to the book's pages."""
 
-    def __init__(self, executed: Path) -> None:
-        self.executed = executed
+    def __init__(self) -> None:
         self.book = boxes.pages()
         self.converter = Converter(self.book, site="/")
 
@@ -66,7 +64,7 @@ class Renderer:
                 panels = tuple(map(int, block.options.get("panels", "").split()))
                 return exhibits.picture(block.title, panels, block.body)
             case "output":
-                return exhibits.output(self.executed / f"{block.title}.ipynb", block.body)
+                return exhibits.output(SOURCES.parent / f"{block.title}.ipynb", block.body)
             case "show":
                 return exhibits.Exhibit(self.statement(block.title), beside_words=False)
         return exhibits.Exhibit(self.text(block.source), beside_words=False)
