@@ -1,5 +1,6 @@
 // Two changes to Sphinx's search: a numbered statement, figure or table finds its own place,
 // from the list that _ext/searching.py writes, and snippets have their mathematics typeset.
+// Sphinx searches on this same event. The window captures it first.
 addEventListener("DOMContentLoaded", () => {
   const SNIPPET_LENGTH = 260; // characters, counting each formula as FORMULA_LENGTH
   const FORMULA_LENGTH = 12;
@@ -40,7 +41,7 @@ addEventListener("DOMContentLoaded", () => {
   const passage = (page, stems, anchor) => {
     page.querySelectorAll("script, style, .headerlink, .llp-run, .llp-source").forEach(part => part.remove());
     const article = page.querySelector("article");
-    let target = anchor && page.getElementById(anchor.slice(1));
+    let target = anchor ? page.getElementById(anchor.slice(1)) : null;
     if (target?.matches("span:empty")) target = target.parentElement; // a second anchor
     if (target?.matches("figure")) return target.querySelector("figcaption");
     if (target && !target.matches("section")) return target;
@@ -81,4 +82,4 @@ addEventListener("DOMContentLoaded", () => {
     const formula = { className: "math nohighlight", textContent: ` \\(${tex}\\)` };
     return Object.assign(document.createElement("span"), formula);
   };
-});
+}, { capture: true });

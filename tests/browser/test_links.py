@@ -11,6 +11,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from llpbook import claims
 
@@ -28,11 +30,12 @@ def links(path):
 
 def prose(notebook):
     cells = json.loads(notebook)["cells"]
-    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+    return "\n\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
 
 
 def markdown_links(text):
-    return re.findall(r"\]\(([^)\s]+)\)", re.sub(r"```.*?```|\$[^$]+\$", "", text, flags=re.DOTALL))
+    html = MarkdownIt().enable("table").use(dollarmath_plugin).render(text)
+    return [unquote(link["href"]) for link in BeautifulSoup(html, "html.parser")("a", href=True)]
 
 
 def test_a_broken_link_is_found(broken_links):
