@@ -12,7 +12,7 @@ probability of the proportions, given only the scores' spread, which is 1/√α,
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.special import expit, softmax
 from sklearn.utils.extmath import safe_sparse_dot
 
@@ -70,7 +70,7 @@ def _whiten(rows: Matrix, precision: Matrix) -> Matrix:
     if rows.shape[1] <= rows.shape[0]:
         return rows if isinstance(rows, np.ndarray) else rows.toarray()
     # With more columns than bags, factor the dot products themselves.
-    values, vectors = linalg.eigh(safe_sparse_dot(rows, rows.T, dense_output=True))
+    values, vectors = np.linalg.eigh(safe_sparse_dot(rows, rows.T, dense_output=True))
     return vectors * np.sqrt(values.clip(0))
 
 
@@ -83,7 +83,7 @@ def log_evidence(rows: Matrix, z: Vector, noise: Vector) -> tuple[Vector, Vector
     """
     z = (z - np.average(z, weights=1 / noise)) / np.sqrt(noise)
     rows = (rows - np.average(rows, axis=0, weights=1 / noise)) / np.sqrt(noise)[:, None]
-    values, directions = linalg.eigh(rows.T @ rows, driver="evd")
+    values, directions = np.linalg.eigh(rows.T @ rows)
     signal = np.outer(_SPREADS**2, values.clip(0))
     explained = _SPREADS**2 * np.sum((z @ rows @ directions) ** 2 / (1 + signal), axis=1)
     log_det = np.log1p(signal).sum(axis=1) + np.log(noise).sum() + np.log(np.sum(1 / noise))

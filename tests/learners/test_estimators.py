@@ -45,7 +45,11 @@ def failed_checks(learner):
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks(learner, monkeypatch):
     monkeypatch.setattr(Proportions, "read", read_renumbered)
-    assert failed_checks(learner) == set(CANNOT_APPLY)
+    failed = failed_checks(learner)
+    if sklearn.__version__.startswith("1.6."):
+        # It makes y binary by its first row, so it gives the two fits different labels.
+        failed = {name for name in failed if "sample_weight_equivalence" not in name}
+    assert failed == set(CANNOT_APPLY)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -3,4 +3,5 @@
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[2] / "book/_ext"))
+ROOT = Path(__file__).parents[2]
+sys.path += [str(ROOT), str(ROOT / "book/_ext")]

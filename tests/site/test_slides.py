@@ -1,20 +1,18 @@
 """The decks follow their plans, and quote only what the book holds. No notebook is run."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
+pytest.importorskip("sphinx")
+
+from book._slides import decks, exhibits, rendering
 from llpbook import figures
 
-BOOK = Path(__file__).parents[1] / "book"
-sys.path[:0] = [str(BOOK.parent), str(BOOK / "_ext")]
+import boxes
 
-import boxes  # noqa: E402
-
-from book._slides import decks, exhibits, rendering  # noqa: E402
-
+BOOK = Path(__file__).parents[2] / "book"
 NAMES = sorted(path.stem for path in decks.SOURCES.glob("*.md"))
 SECTIONS = (BOOK / "lectures.md").read_text("utf-8").split("\n## ")
 PAGES = {page.name: page for page in boxes.pages()}
