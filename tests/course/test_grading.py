@@ -189,8 +189,9 @@ def test_marks_survive_regrading_resubmission_and_new_handouts(small, copy_of):
     better = room.solved(written_a="A better proof.")
     room.hand_in("Ada", better)
     row = room.grade()["Ada", A1]
-    assert (row["status"], row["score"]) == ("needs marking", "18.5")
-    assert row["notes"] == "changed after it was marked by hand: written-a"
+    # The zero that was entered by hand stands until the marker looks again.
+    assert (row["status"], row["score"]) == ("needs marking", "14.5")
+    assert row["notes"] == "changed after it was marked by hand: test-2, written-a"
     earlier = room.course.glob("received/Ada/assignment1/earlier-*")
     assert any(PROOF in path.read_text(encoding="utf-8") for path in earlier)
 
@@ -202,7 +203,7 @@ def test_marks_survive_regrading_resubmission_and_new_handouts(small, copy_of):
     rows = room.grade(SUBMISSIONS=room.zip({"Bo/a.ipynb": room.solved()}))
     assert (rows["Ada", A1], rows["Bo", A1]["score"]) == (row, "10")
 
-    room.mark("Ada", {"written-a": 9})
+    room.mark("Ada", {"written-a": 9, "test-2": None})
     room.hand_in("Ada", "{}")
     row = room.grade()["Ada", A1]
     assert (row["status"], row["score"]) == ("needs marking", "19")
