@@ -32,7 +32,7 @@ pdf: tex $(SITE)
 	$(if $(wildcard _build/.jupyter_cache),LLPBOOK_KEEP_CACHE=1) $(BUILD) --builder latex
 	cd _build/latex && latexmk -norc -pdfxe -silent -halt-on-error llpbook.tex \
 		|| { grep -A4 '^!' llpbook.log; exit 1; }
-	@! grep -E 'Reference .* undefined|Hyper reference .* undefined' _build/latex/llpbook.log
+	@! grep -E 'There were undefined references|LaTeX Warning: (Hyper r|R)eference' _build/latex/llpbook.log
 	@echo "The PDF is _build/latex/llpbook.pdf"
 
 tex:

@@ -18,7 +18,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 
 ROOT = Path(__file__).parents[2]
-FALSE_LABEL = "False as printed"
+FALSE_LABEL = "False as printed (our paraphrase)"
 
 _PARSER = (
     MarkdownIt()

@@ -8,6 +8,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx_exercise.nodes import exercise_enumerable_node
 
 
 def _row(html: Tag) -> nodes.row:
@@ -49,6 +50,13 @@ class ForPrint(SphinxPostTransform):
                 last = box[-1] if isinstance(box[-1], nodes.paragraph) else box
                 last += nodes.raw(text=r"\llpqed", format="latex")
                 box.replace_self(box.children)
+
+        # sphinx-exercise labels an exercise in its own way, which a link misses.
+        for box in list(self.document.findall(exercise_enumerable_node)):
+            label = rf"\phantomsection\label{{{box['docname']}:{box['label']}}}"
+            box.parent.insert(
+                box.parent.index(box), nodes.raw(text=label, format="latex")
+            )
 
         # A box's title must not be left alone at the foot of a page.
         for box in list(self.document.findall(nodes.Admonition)):

@@ -133,7 +133,8 @@ def _compare(name, learner):
     for size, repeat in progress(list(np.ndindex(len(BAG_SIZES), REPEATS)), f"{name}, {learner}"):
         cells.append(accuracy(name, learner, BAG_SIZES[size], repeat))
     ours = [
-        f"{runs.mean():.1f} ± {runs.std(ddof=1):.1f}" for runs in np.reshape(cells, (-1, REPEATS))
+        f"{runs.mean():.1f}\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}{runs.std(ddof=1):.1f}"
+        for runs in np.reshape(cells, (-1, REPEATS))
     ]
     if learner in PUBLISHED[name]:
         row(f"{learner}, published", *(f"{value:.2f}" for value in PUBLISHED[name][learner]))

@@ -78,6 +78,14 @@ def test_the_ledger_filters_by_verdict_and_kind_and_agrees_after_back(visit):
     expect_shown("refuted", "theorem")
 
 
+def test_a_formula_that_fits_is_not_faded(visit):
+    page = visit().open("book/06-3-kappa-model.html")
+    page.wait_for_selector("span.math mjx-container")
+    page.evaluate("MathJax.startup.promise")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(page.locator("span.math .llp-scrolls")).to_have_count(0)
+
+
 def test_the_scroll_cue_follows_the_reader_and_goes_when_there_is_room(visit):
     page = visit(phone=True).open("book/09-census.html")
     table = page.locator("figure", has=page.locator("figcaption > strong", has_text="Table 1."))

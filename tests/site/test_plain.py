@@ -78,7 +78,7 @@ def test_a_label_without_a_box_is_an_error(source):
 
 def test_a_shown_false_theorem_is_labelled_and_has_its_formula_on_one_line():
     assert text("```{show} claim-theorem-2\n```", site=SITE).splitlines() == [
-        "> **✗ False as printed: Theorem 2**",
+        "> **✗ False as printed (our paraphrase): Theorem 2**",
         ">",
         "> It fails with probability",
         ">",
