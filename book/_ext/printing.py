@@ -51,7 +51,7 @@ class ForPrint(SphinxPostTransform):
                 last += nodes.raw(text=r"\llpqed", format="latex")
                 box.replace_self(box.children)
 
-        # sphinx-exercise labels an exercise in its own way, which a link misses.
+        # sphinx-exercise gives its boxes labels that an ordinary link misses.
         for box in list(self.document.findall(exercise_enumerable_node)):
             label = rf"\phantomsection\label{{{box['docname']}:{box['label']}}}"
             box.parent.insert(
