@@ -135,7 +135,8 @@ def test_commands_run_after_pip_install_from_git(repository, tmp_path, empty):
     ids=["3.11-lowest", "3.13"],
 )
 def test_package_tests_pass(repository, wheel, tmp_path, version, libraries):
-    environment = Environment(tmp_path, version, wheel, *libraries, "pytest", "ipython")
+    tools = ["pytest", "ipython", "polars"]
+    environment = Environment(tmp_path, version, wheel, *libraries, *tools)
     # The copy has no package, so the tests and doctests reach the installed one.
     copy = tmp_path / "the tests"
     shutil.copytree(repository, copy, ignore=shutil.ignore_patterns("llpbook", ".git"))
