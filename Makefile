@@ -58,6 +58,7 @@ lint: .venv/.installed-lint .venv/.installed-course
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy book/_ext/*.py book/formal/check.py
 	$(BIN)/lint-imports
 	$(BIN)/check-jsonschema --builtin-schema citation-file-format CITATION.cff
 

@@ -79,9 +79,9 @@ def _read_directive(block: Block, opening: re.Match, content: str) -> None:
         block.options[option[1]] = option[2].strip()
         del lines[0]
     block.body = "\n".join(lines).strip("\n")
-    for option in ("label", "name"):
-        if option in block.options:
-            block.labels.append(block.options[option])
+    for key in ("label", "name"):
+        if key in block.options:
+            block.labels.append(block.options[key])
 
 
 @cache

@@ -42,7 +42,7 @@ class _Worker(ExecutionWorkerBase):
 
 
 def _fill_cache(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
-    settings = env.mystnb_config
+    settings = env.mystnb_config  # type: ignore[attr-defined]
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Verdicts then link to the site's pages, from any page in book/.
     os.environ["LLPBOOK_LINK_ROOT"] = "../"

@@ -60,7 +60,7 @@ def _without_checks(cells: list[NotebookNode]) -> list[NotebookNode]:
     They assert the prose's numbers, and would stop a reader who changes one.
     """
     kept = []
-    needed = set()
+    needed: set[str] = set()
     for cell in reversed(cells):
         if cell.cell_type == "code":
             read, bound = _names(cell.source)
@@ -73,8 +73,8 @@ def _without_checks(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 def _names(code: str) -> tuple[set[str], set[str]]:
     """The names that code reads, and those that it binds."""
-    read = set()
-    bound = set()
+    read: set[str] = set()
+    bound: set[str] = set()
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)

@@ -16,7 +16,7 @@ def _row(html: Tag) -> nodes.row:
     for cell in html.find_all(["th", "td"]):
         row += nodes.entry("", nodes.paragraph(text=cell.get_text().strip()))
         for span, more in (("colspan", "morecols"), ("rowspan", "morerows")):
-            if extra := int(cell.get(span, 1)) - 1:
+            if extra := int(str(cell.get(span, "1"))) - 1:
                 row[-1][more] = extra
     return row
 
@@ -41,8 +41,9 @@ class ForPrint(SphinxPostTransform):
             if output.get("mime_type") == "text/html":
                 html = BeautifulSoup(output.astext(), "html.parser")
                 forms = {form["mime_type"] for form in output.parent}
-                if html.select("tbody tr") and "text/markdown" not in forms:
-                    output.parent.replace_self(_table(html.table))
+                table = html.select_one("table:has(tbody tr)")
+                if table and "text/markdown" not in forms:
+                    output.parent.replace_self(_table(table))
 
         # A proof is running text, where LaTeX would draw an untitled box.
         for box in list(self.document.findall(nodes.admonition)):

@@ -26,7 +26,7 @@ def _add_every_module(app: Sphinx, env: BuildEnvironment) -> None:
         analyzer.find_tags()
         anchors = dict.fromkeys(analyzer.tags, app.config.root_doc)
         entry = (analyzer.code, analyzer.tags, anchors, name)
-        env._viewcode_modules[name] = entry
+        env._viewcode_modules[name] = entry  # type: ignore[attr-defined]
 
 
 def _link_back_to_api(
@@ -36,7 +36,7 @@ def _link_back_to_api(
     if not page.startswith("_modules/"):
         return
     module = page.removeprefix("_modules/").replace("/", ".")
-    objects = app.env.get_domain("py").objects
+    objects = app.env.domaindata["py"]["objects"]
 
     def mend(match: re.Match) -> str:
         # Sphinx files a public name under the module that defines it, too.
