@@ -41,8 +41,9 @@ class ForPrint(SphinxPostTransform):
             if output.get("mime_type") == "text/html":
                 html = BeautifulSoup(output.astext(), "html.parser")
                 forms = {form["mime_type"] for form in output.parent}
-                table = html.select_one("table:has(tbody tr)")
-                if table and "text/markdown" not in forms:
+                table = html.table
+                has_rows = html.select("tbody tr")
+                if table and has_rows and "text/markdown" not in forms:
                     output.parent.replace_self(_table(table))
 
         # A proof is running text, where LaTeX would draw an untitled box.
