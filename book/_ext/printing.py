@@ -31,6 +31,11 @@ def _table(html: Tag) -> nodes.table:
     return nodes.table("", group)
 
 
+def _put_before(box: nodes.Element, latex: str) -> None:
+    place = box.parent.index(box)
+    box.parent.insert(place, nodes.raw(text=latex, format="latex"))
+
+
 class ForPrint(SphinxPostTransform):
     default_priority = 3  # before MyST-NB chooses one form of each output
     formats = ("latex",)
@@ -56,14 +61,11 @@ class ForPrint(SphinxPostTransform):
         # sphinx-exercise gives its boxes labels that an ordinary link misses.
         for box in list(self.document.findall(exercise_enumerable_node)):
             label = rf"\phantomsection\label{{{box['docname']}:{box['label']}}}"
-            box.parent.insert(
-                box.parent.index(box), nodes.raw(text=label, format="latex")
-            )
+            _put_before(box, label)
 
         # A box's title must not be left alone at the foot of a page.
         for box in list(self.document.findall(nodes.Admonition)):
-            room = nodes.raw(text=r"\Needspace{7\baselineskip}", format="latex")
-            box.parent.insert(box.parent.index(box), room)
+            _put_before(box, r"\Needspace{7\baselineskip}")
 
         # printing.sty draws a false statement in a red frame, with its label.
         for box in list(self.document.findall(nodes.admonition)):

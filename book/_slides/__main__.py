@@ -5,12 +5,13 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
+from boxes import ROOT
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from book._slides.decks import SOURCES, read_deck
 from book._slides.rendering import Renderer
 
-BUILD = Path(__file__).parents[2] / "_build"
+BUILD = ROOT / "_build"
 # These two Sphinx extensions are used only for the libraries that they carry.
 REVEAL = files("sphinx_revealjs") / "_static/revealjs"
 MATHJAX = files("sphinx-mathjax-offline") / "static/mathjax"

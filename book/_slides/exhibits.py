@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
+from boxes import ROOT
 from jupyter_cache import get_cache
 
 from llpbook import figures
 from llpbook._canvas import Picture
 
-CACHE = Path(__file__).parents[2] / "_build/.jupyter_cache"  # where the build keeps the outputs
+CACHE = ROOT / "_build/.jupyter_cache"  # where the build keeps the outputs
 # In inches. Drawn across a slide, 10-point letters are then about 18 pixels high.
 ROW_OF_PANELS = (9.0, 3.2)
 LEGEND_COLUMNS = 5  # as many entries as fit across it
